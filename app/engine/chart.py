@@ -1,0 +1,94 @@
+"""All that a shooter knows about the other lake."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from app.engine.grid import Mask
+from app.engine.report import Report
+from app.engine.rules import Rules
+
+
+class Chart(NamedTuple):
+    """The rules and the reports. Start from `Chart(rules)` or `Chart.of`.
+
+    The other fields are running tallies of what the reports say outright, kept by `after`.
+    What merely follows from the reports is the solver's business.
+    """
+
+    rules: Rules
+    reports: tuple[Report, ...] = ()
+    fired: Mask = 0
+    hits: Mask = 0  # includes the wrecks, and pooled volleys that all hit
+    misses: Mask = 0  # includes pooled volleys that all missed
+    wrecks: Mask = 0
+    hit_count: int = 0
+    damage: tuple[int, ...] | None = None  # hits on each boat so far, where hits are named
+    sunk: frozenset[int] = frozenset()  # the boats that the reports identify as sunk
+    sinkings: int = 0  # how many the defender has announced
+
+    @classmethod
+    def of(cls, rules: Rules, reports: Iterable[Report]) -> "Chart":
+        chart = cls(rules)
+        for report in reports:
+            chart = chart.after(report)
+        return chart
+
+    def after(self, report: Report) -> "Chart":
+        fired, hits, misses = self.fired, self.hits, self.misses
+        for square, hit, _ in report.shots:
+            fired |= 1 << square
+            if hit or report.hits == len(report.shots):
+                hits |= 1 << square
+            elif hit is False or report.hits == 0:
+                misses |= 1 << square
+        damage = self._damage_after(report)
+        return Chart(
+            self.rules,
+            (*self.reports, report),
+            fired,
+            hits,
+            misses,
+            self.wrecks | sum([sinking.squares or 0 for sinking in report.sunk]),
+            self.hit_count + report.hits,
+            damage,
+            self._sunk_after(report, damage) if report.hits else self.sunk,
+            self.sinkings + len(report.sunk),
+        )
+
+    def _damage_after(self, report: Report) -> tuple[int, ...] | None:
+        if self.damage is None or report.damage is None:
+            return report.damage
+        return tuple([old + new for old, new in zip(self.damage, report.damage, strict=True)])
+
+    def _sunk_after(self, report: Report, damage: tuple[int, ...] | None) -> frozenset[int]:
+        """A boat is identified by being named, or by taking as many named hits as it is long."""
+        if damage is not None:
+            return frozenset(i for i, hits in enumerate(damage) if hits == self.rules.fleet[i])
+        named = [sinking.boat for sinking in report.sunk if sinking.boat is not None]
+        return self.sunk.union(named) if named else self.sunk
+
+    @property
+    def unfired(self) -> Mask:
+        return self.rules.grid.everywhere & ~self.fired
+
+    @property
+    def unknown(self) -> Mask:
+        """The squares of pooled volleys that had both hits and misses."""
+        return self.fired & ~self.hits & ~self.misses
+
+    @property
+    def dimmed(self) -> Mask:
+        """Unfired water that must be empty because a wreck lies beside it."""
+        return self.rules.berth(self.wrecks) & ~self.fired
+
+    @property
+    def shot_count(self) -> int:
+        return self.fired.bit_count()
+
+    @property
+    def accuracy(self) -> float:
+        return self.hit_count / self.shot_count if self.fired else 0.0
+
+    @property
+    def finished(self) -> bool:
+        return self.hit_count == sum(self.rules.fleet)

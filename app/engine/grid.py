@@ -1,0 +1,129 @@
+"""The geometry of a lake.
+
+A square is its index in reading order (A1 is 0, B1 is 1). A set of squares is an int with one
+bit per square.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from string import ascii_uppercase
+from typing import TypeAlias
+
+from app.engine.errors import Malformed
+
+Square: TypeAlias = int
+Mask: TypeAlias = int
+
+_SEPARATOR = r"[\s,.:/\-\u2010-\u2015]*"
+_LETTER_FIRST = re.compile(rf"(?P<letter>[A-Z]){_SEPARATOR}(?P<number>[0-9]{{1,3}})")
+_NUMBER_FIRST = re.compile(rf"(?P<number>[0-9]{{1,3}}){_SEPARATOR}(?P<letter>[A-Z])")
+
+
+def mask_of(squares: Iterable[Square]) -> Mask:
+    mask = 0
+    for square in squares:
+        mask |= 1 << square
+    return mask
+
+
+def squares_of(mask: Mask) -> list[Square]:
+    """The squares of a mask, in reading order."""
+    squares = []
+    while mask:
+        lowest = mask & -mask
+        squares.append(lowest.bit_length() - 1)
+        mask ^= lowest
+    return squares
+
+
+def first_square(mask: Mask) -> Square:
+    return (mask & -mask).bit_length() - 1
+
+
+class Grid:
+    """Get one from `grid_of`, so that each size's tables are computed once."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self.width = width
+        self.height = height
+        self.size = width * height
+        self.everywhere: Mask = (1 << self.size) - 1
+        self.letters = ascii_uppercase[:width]
+        self.names = tuple(f"{letter}{row + 1}" for row in range(height) for letter in self.letters)
+        self._squares = {name: square for square, name in enumerate(self.names)}
+        left_edge = mask_of(range(0, self.size, width))
+        self._off_left_edge = self.everywhere & ~left_edge
+        self._off_right_edge = self.everywhere & ~(left_edge << (width - 1))
+
+    def __reduce__(self) -> tuple[object, tuple[int, int]]:
+        return grid_of, (self.width, self.height)
+
+    def parse(self, text: str) -> Square:
+        """Read a square as people type it: `B2`, ` b 2 `, `B-2`, `B02` or `2B`."""
+        if text in self._squares:
+            return self._squares[text]
+        tidy = unicodedata.normalize("NFKC", text).strip().upper()
+        match = _LETTER_FIRST.fullmatch(tidy) or _NUMBER_FIRST.fullmatch(tidy)
+        if not match:
+            raise Malformed("bad_square", f"{text[:12]!r} is not a square. Write it like B2.")
+        name = f"{match['letter']}{int(match['number'])}"
+        if name not in self._squares:
+            raise Malformed(
+                "bad_square", f"{name} is outside the lake, which runs from A1 to {self.names[-1]}."
+            )
+        return self._squares[name]
+
+    def names_of(self, mask: Mask) -> list[str]:
+        return [self.names[square] for square in squares_of(mask)]
+
+    def position(self, square: Square) -> tuple[int, int]:
+        """Column and row, from 0."""
+        return square % self.width, square // self.width
+
+    def left_and_right(self, mask: Mask) -> Mask:
+        return (mask & self._off_left_edge) >> 1 | (mask & self._off_right_edge) << 1
+
+    def above_and_below(self, mask: Mask) -> Mask:
+        return (mask >> self.width | mask << self.width) & self.everywhere
+
+    def beside(self, mask: Mask) -> Mask:
+        """The squares that share a side with the mask, and are not in it."""
+        return (self.left_and_right(mask) | self.above_and_below(mask)) & ~mask
+
+    def with_margin(self, mask: Mask) -> Mask:
+        """The mask and every square that touches it, corners included."""
+        wide = mask | self.left_and_right(mask)
+        return wide | self.above_and_below(wide)
+
+    def line(self, column: int, row: int, length: int, down: bool) -> Mask | None:
+        """A straight run from its top left square, or None if it leaves the lake."""
+        columns, rows = (1, length) if down else (length, 1)
+        if not (0 <= column <= self.width - columns and 0 <= row <= self.height - rows):
+            return None
+        start, step = row * self.width + column, self.width if down else 1
+        return mask_of(range(start, start + length * step, step))
+
+    def lies_down(self, boat: Mask) -> bool:
+        return bool(boat & boat >> self.width)
+
+    def places(self, length: int) -> tuple[Mask, ...]:
+        """Every place for a boat of this length on the empty lake: across first, then down."""
+        return _places(self, length)
+
+
+@cache
+def grid_of(width: int, height: int) -> Grid:
+    return Grid(width, height)
+
+
+@lru_cache(maxsize=256)
+def _places(grid: Grid, length: int) -> tuple[Mask, ...]:
+    lines = (
+        grid.line(column, row, length, down)
+        for down in ((False, True) if length > 1 else (False,))
+        for row in range(grid.height)
+        for column in range(grid.width)
+    )
+    return tuple(line for line in lines if line)

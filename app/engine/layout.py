@@ -1,0 +1,76 @@
+"""A legal fleet on a lake."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from app.engine.errors import Malformed
+from app.engine.grid import Grid, Mask, first_square, mask_of
+from app.engine.names import boat_names
+from app.engine.rules import Rules
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """One mask per boat, in fleet order. Boats from outside come in through `checked_layout`."""
+
+    boats: tuple[Mask, ...]
+
+    @property
+    def occupied(self) -> Mask:
+        return sum(self.boats)  # boats never overlap
+
+    def boat_at(self, square: int) -> int | None:
+        for index, boat in enumerate(self.boats):
+            if boat >> square & 1:
+                return index
+        return None
+
+    def names(self, grid: Grid) -> list[list[str]]:
+        return [grid.names_of(boat) for boat in self.boats]
+
+    def text(self, grid: Grid) -> str:
+        """`A1,A2,A3;C1,D1`. Seals are made of this, so its form is fixed for good."""
+        return ";".join(",".join(boat) for boat in self.names(grid))
+
+
+def checked_layout(rules: Rules, boats: Sequence[Mask]) -> Layout:
+    """The layout of these boats, or a refusal that names the boat at fault."""
+    if len(boats) != len(rules.fleet):
+        raise _illegal(f"The fleet has {len(rules.fleet)} boats, not {len(boats)}.")
+    names = boat_names(rules.fleet)
+    for index, (boat, length) in enumerate(zip(boats, rules.fleet, strict=True)):
+        if not _is_line(rules.grid, boat, length):
+            raise _illegal(f"The {names[index]} needs {length} squares in a straight line.")
+        berth = rules.berth(boat)
+        for other, name in zip(boats[:index], names, strict=False):
+            if boat & other:
+                raise _illegal(f"The {name} and the {names[index]} would overlap.")
+            if berth & other:
+                raise _illegal(f"The {name} and the {names[index]} would touch.")
+    return Layout(tuple(boats))
+
+
+def read_layout(rules: Rules, boats: Iterable[Sequence[str]]) -> Layout:
+    """A layout from each boat's squares as people type them, in any order."""
+    masks = []
+    for typed in boats:
+        masks.append(mask_of(rules.grid.parse(text) for text in typed))
+        if masks[-1].bit_count() != len(typed):
+            raise _illegal("A boat lists the same square twice.")
+    return checked_layout(rules, masks)
+
+
+def read_layout_text(rules: Rules, text: str) -> Layout:
+    """The inverse of `Layout.text`."""
+    return read_layout(rules, (boat.split(",") for boat in text.split(";")))
+
+
+def _is_line(grid: Grid, boat: Mask, length: int) -> bool:
+    if boat.bit_count() != length:
+        return False
+    column, row = grid.position(first_square(boat))
+    return boat == grid.line(column, row, length, grid.lies_down(boat))
+
+
+def _illegal(message: str) -> Malformed:
+    return Malformed("illegal_layout", message)

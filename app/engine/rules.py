@@ -1,0 +1,131 @@
+"""One model for every way of playing."""
+
+from dataclasses import dataclass, field
+from typing import Any, Final, Literal, TypeAlias, get_args
+
+from app.engine.errors import ImpossibleRules
+from app.engine.grid import Grid, Mask, grid_of
+
+SinkingRule: TypeAlias = Literal["silent", "announced", "named", "revealed"]
+ShotsRule: TypeAlias = int | Literal["afloat"]
+
+AFLOAT: Final = "afloat"
+SIDES = range(4, 21)
+FLEET_SIZES = range(1, 16)
+BOAT_LENGTHS = range(1, 11)
+VOLLEY_SIZES = range(1, 11)
+SINKING_RULES: tuple[SinkingRule, ...] = get_args(SinkingRule)
+AXES = (
+    "width",
+    "height",
+    "fleet",
+    "touching",
+    "shots",
+    "again_on_hit",
+    "pooled",
+    "name_hits",
+    "sinking",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """A legal mix of the axes.
+
+    Whether a crowded fleet fits takes a search, so `packing.fit` settles that, or any layout.
+    """
+
+    width: int = 10
+    height: int = 10
+    fleet: tuple[int, ...] = (5, 4, 3, 3, 2)
+    touching: bool = False
+    shots: ShotsRule = 1
+    again_on_hit: bool = True
+    pooled: bool = False
+    name_hits: bool = False
+    sinking: SinkingRule = "revealed"
+    grid: Grid = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        if self.shots == 1:
+            object.__setattr__(self, "pooled", False)  # one shot has nothing to pool with
+        _check_ranges(self)
+        _check_combinations(self)
+        _check_room(self)
+        object.__setattr__(self, "grid", grid_of(self.width, self.height))
+
+    @classmethod
+    def from_axes(cls, **axes: Any) -> "Rules":
+        """Fill in the axes left out so that they agree with the ones given."""
+        one_shot = axes.get("shots", 1) == 1
+        axes.setdefault("again_on_hit", one_shot)
+        if axes.get("pooled") and not one_shot:
+            axes.setdefault("sinking", "named")
+        if "fleet" in axes:
+            axes["fleet"] = tuple(axes["fleet"])
+        return cls(**axes)
+
+    def axes(self) -> dict[str, Any]:
+        return {axis: getattr(self, axis) for axis in AXES}
+
+    @property
+    def salvo(self) -> bool:
+        """Whether a volley can have more than one shot."""
+        return self.shots != 1
+
+    def volley_size(self, boats_afloat: int, unfired: int) -> int:
+        return min(boats_afloat if self.shots == AFLOAT else self.shots, unfired)
+
+    def berth(self, boat: Mask) -> Mask:
+        """The squares that a boat denies to all the others."""
+        return boat if self.touching else self.grid.with_margin(boat)
+
+
+def _span(allowed: range) -> str:
+    return f"{allowed[0]} to {allowed[-1]}"
+
+
+def _check_ranges(rules: Rules) -> None:
+    if rules.width not in SIDES:
+        raise ImpossibleRules("width", f"A lake is {_span(SIDES)} squares wide.")
+    if rules.height not in SIDES:
+        raise ImpossibleRules("height", f"A lake is {_span(SIDES)} squares high.")
+    if len(rules.fleet) not in FLEET_SIZES:
+        raise ImpossibleRules("fleet", f"A fleet has {_span(FLEET_SIZES)} boats.")
+    if any(length not in BOAT_LENGTHS for length in rules.fleet):
+        raise ImpossibleRules("fleet", f"A boat is {_span(BOAT_LENGTHS)} squares long.")
+    if rules.shots != AFLOAT and rules.shots not in VOLLEY_SIZES:
+        raise ImpossibleRules(
+            "shots", f"A turn has {_span(VOLLEY_SIZES)} shots, or one for each boat afloat."
+        )
+    if rules.sinking not in SINKING_RULES:
+        raise ImpossibleRules("sinking", "A sinking is silent, announced, named or revealed.")
+
+
+def _check_combinations(rules: Rules) -> None:
+    if rules.again_on_hit and rules.salvo:
+        raise ImpossibleRules(
+            "again_on_hit", "Another shot after a hit works only with one shot per turn."
+        )
+    if rules.shots == AFLOAT and rules.sinking == "silent":
+        raise ImpossibleRules(
+            "sinking",
+            "With one shot for each boat afloat, a sinking cannot be silent: "
+            "the smaller volley would give it away.",
+        )
+    if rules.pooled and rules.sinking == "revealed":
+        raise ImpossibleRules(
+            "sinking",
+            "When the report does not say which shots hit, a sunk boat cannot be shown: "
+            "the picture would tell.",
+        )
+
+
+def _check_room(rules: Rules) -> None:
+    lake = f"the {rules.width}×{rules.height} lake"
+    if max(rules.fleet) > max(rules.width, rules.height):
+        raise ImpossibleRules("fleet", f"A boat of {max(rules.fleet)} is too long for {lake}.")
+    if sum(rules.fleet) > rules.width * rules.height:
+        raise ImpossibleRules(
+            "fleet", f"This fleet does not fit: it covers more squares than {lake} has."
+        )

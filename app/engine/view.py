@@ -1,0 +1,27 @@
+"""What one seat may know, as plain values that lead to no `Game`."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+from app.engine.chart import Chart
+from app.engine.layout import Layout
+from app.engine.rules import Rules
+
+Phase: TypeAlias = Literal["setup", "battle", "over"]
+Side: TypeAlias = Literal["you", "opponent"]
+
+
+class View(NamedTuple):
+    rules: Rules
+    phase: Phase
+    first: Side
+    turn: Side | None
+    winner: Side | None
+    resigned: bool  # the loser gave up
+    you_are_ready: bool
+    they_are_ready: bool
+    shots_allowed: int  # the size of your next volley; 0 once the game is over
+    your_layout: Layout
+    their_layout: Layout | None  # given once the game is over
+    your_chart: Chart  # your volleys, at their lake
+    their_chart: Chart  # their volleys, at yours
+    shooters: tuple[bool, ...]  # for each volley of the game in order: was it yours?

@@ -1,0 +1,89 @@
+"""Every place of every boat of a fleet, numbered so that a set of places is one int."""
+
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.engine.grid import Grid, Mask, squares_of
+from app.engine.rules import Rules
+
+PlaceSet: TypeAlias = int  # one bit per row of a `PlaceTable`
+Indices: TypeAlias = NDArray[np.intp]
+Floats: TypeAlias = NDArray[np.floating]
+Flags: TypeAlias = NDArray[np.bool_]
+
+
+class PlaceTable:
+    """One row per boat and place, boat by boat in fleet order. Get one from `table_of`."""
+
+    def __init__(self, grid: Grid, fleet: tuple[int, ...], touching: bool) -> None:
+        self.grid, self.fleet = grid, fleet
+        self.masks = [place for length in fleet for place in grid.places(length)]
+        self.berths = self.masks if touching else [grid.with_margin(m) for m in self.masks]
+        counts = [len(grid.places(length)) for length in fleet]
+        self.starts = [0, *accumulate(counts)]
+        self.of_boat = [(1 << stop) - (1 << start) for start, stop in pairwise(self.starts)]
+        self.everything: PlaceSet = sum(self.of_boat)
+        self.boat: Indices = np.repeat(np.arange(len(fleet)), counts)
+        self.cover = flags_of_each(self.masks, grid.size)
+        self.berth = self.cover if touching else flags_of_each(self.berths, grid.size)
+        # For each square: the places on it, and those that would have to keep it empty.
+        self.on = [bits_of(column) for column in self.cover.T]
+        self.next_to = [bits_of(column) for column in (self.berth & ~self.cover).T]
+
+    def on_any(self, squares: Mask) -> PlaceSet:
+        return _union(self.on, squares)
+
+    def next_to_any(self, squares: Mask) -> PlaceSet:
+        return _union(self.next_to, squares)
+
+    def by_overlap(self, squares: Mask) -> list[PlaceSet]:
+        """Item `n` holds the places that cover exactly `n` of the squares."""
+        exactly = [self.everything]
+        for square in squares_of(squares):
+            on = self.on[square]
+            exactly = [
+                same & ~on | fewer & on
+                for same, fewer in zip([*exactly, 0], [0, *exactly], strict=True)
+            ]
+        return exactly
+
+    def rows(self, places: PlaceSet) -> Indices:
+        return flags_of(places, len(self.masks)).nonzero()[0]
+
+    def squares_under(self, places: PlaceSet) -> Mask:
+        return sum([1 << square for square, on in enumerate(self.on) if on & places])
+
+
+def table_of(rules: Rules) -> PlaceTable:
+    return _table(rules.grid, rules.fleet, rules.touching)
+
+
+_table = lru_cache(maxsize=8)(PlaceTable)  # the largest takes about 12 MB
+
+
+def flags_of(bits: int, size: int) -> Flags:
+    packed = np.frombuffer(bits.to_bytes((size + 7) // 8, "little"), np.uint8)
+    return np.unpackbits(packed, count=size, bitorder="little").view(np.bool_)
+
+
+def flags_of_each(masks: list[Mask], size: int) -> Flags:
+    width = (size + 7) // 8
+    packed = np.frombuffer(b"".join([mask.to_bytes(width, "little") for mask in masks]), np.uint8)
+    return np.unpackbits(packed.reshape(-1, width), 1, size, "little").view(np.bool_)
+
+
+def bits_of(flags: Flags) -> int:
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+
+def _union(sets: list[PlaceSet], squares: Mask) -> PlaceSet:
+    places = 0
+    while squares:
+        square = squares.bit_length() - 1
+        places |= sets[square]
+        squares ^= 1 << square
+    return places

@@ -71,7 +71,7 @@ class Game(NamedTuple):
         )
 
     def resign(self, seat: SeatNumber) -> "Game":
-        self._require_not_over()
+        self._require_battle()
         return self._replace(moves=(*self.moves, Move(seat, ())), winner=1 - seat)
 
     def play(self, move: Move) -> "Game":
@@ -114,10 +114,13 @@ class Game(NamedTuple):
         if self.ready[seat]:
             raise NotAllowed("wrong_phase", "You have started, so your boats stay where they are.")
 
-    def require_turn(self, seat: SeatNumber) -> None:
+    def _require_battle(self) -> None:
         self._require_not_over()
         if not all(self.ready):
             raise NotAllowed("wrong_phase", "The battle has not begun yet.")
+
+    def require_turn(self, seat: SeatNumber) -> None:
+        self._require_battle()
         if self.turn != seat:
             raise NotAllowed("not_your_turn", "It is not your turn.")
 

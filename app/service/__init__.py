@@ -1,0 +1,1 @@
+"""Live games: seats, storage, Hop's turns and change events."""

@@ -1,0 +1,19 @@
+"""Refusals that come from the service rather than from the rules."""
+
+from app.engine.errors import Refusal
+
+
+class NotFound(Refusal):
+    """Unknown, expired or someone else's. The three look alike, so that ids reveal nothing."""
+
+
+class Unavailable(Refusal):
+    """The store or the solver cannot help just now. The same request may work later."""
+
+
+def no_such_game() -> NotFound:
+    return NotFound("unknown_game", "There is no such game, or it is not yours.")
+
+
+def no_such_invite() -> NotFound:
+    return NotFound("unknown_invite", "There is no such invitation.")

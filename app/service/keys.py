@@ -1,0 +1,35 @@
+"""Ids and secrets. A secret is a browser's cookie or an API token; only its hash is kept."""
+
+import hmac
+import re
+import secrets
+from hashlib import sha256
+
+_ID_LENGTH = 16
+_GAME_ID = re.compile(rf"[0-9a-f]{{{_ID_LENGTH}}}")
+
+
+def new_game_id() -> str:
+    return secrets.token_hex(_ID_LENGTH // 2)
+
+
+def is_game_id(text: str) -> bool:
+    return _GAME_ID.fullmatch(text) is not None
+
+
+def new_secret() -> str:
+    """128 random bits."""
+    return secrets.token_hex(16)
+
+
+def hash_of(secret: str) -> str:
+    return sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def invite_for(game_id: str, host_secret: str) -> str:
+    """Derived from the host's secret, so the host can see it again though it is never stored."""
+    return game_id + hmac.new(host_secret.encode(), game_id.encode(), sha256).hexdigest()[:32]
+
+
+def game_id_in(invite: str) -> str:
+    return invite[:_ID_LENGTH]

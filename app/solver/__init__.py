@@ -1,1 +1,6 @@
 """From a chart to the odds on every square."""
+
+from app.solver.consistency import Contradiction
+from app.solver.counting import Odds, odds
+
+__all__ = ["Contradiction", "Odds", "odds"]

@@ -4,6 +4,7 @@ Every step is sound: a place that some possible layout uses is never struck out.
 complete, so a place that survives them may still be impossible.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from app.engine.chart import Chart
@@ -65,6 +66,18 @@ def shared_squares(table: PlaceTable, places: PlaceSet) -> Mask:
     return squares
 
 
+def sinking_places(table: PlaceTable, chart: Chart) -> Iterator[tuple[Report, PlaceSet]]:
+    """Each volley that hit, latest first, with the places whose last square it took."""
+    afloat = table.on_any(chart.unfired)
+    for report in reversed(chart.reports):
+        if report.hits:
+            struck = 0
+            for shot in report.shots:
+                struck |= table.on[shot.square]
+            yield report, struck & ~afloat
+            afloat |= struck
+
+
 def _fitting_each_report(table: PlaceTable, chart: Chart) -> PlaceSet:
     """The places that agree with the reports when each boat is looked at by itself."""
     rules = chart.rules
@@ -93,25 +106,16 @@ def _fitting_damage(table: PlaceTable, report: Report) -> PlaceSet:
 
 
 def _fitting_sinkings(table: PlaceTable, chart: Chart) -> PlaceSet:
-    """A boat sinks in the volley that takes its last square, so go back through the volleys."""
     places = table.everything
-    afloat = table.on_any(chart.unfired)
-    for report in reversed(chart.reports):
-        if not report.hits:
-            continue
-        struck = 0
-        for shot in report.shots:
-            struck |= table.on[shot.square]
-        sinking_now = struck & ~afloat
-        afloat |= struck
+    for report, sinking in sinking_places(table, chart):
         named = 0
         for boat, wreck in report.sunk:
             if boat is not None:
                 named |= table.of_boat[boat]
                 if wreck is not None:
-                    places &= ~(table.of_boat[boat] & table.on_any(chart.hits & ~wreck))
+                    places &= ~table.of_boat[boat] | table.on_all(wreck)
         if named or not report.sunk:
-            places &= ~(sinking_now ^ named)
+            places &= ~(sinking ^ named)
     return places
 
 

@@ -1,7 +1,8 @@
 """Every place of every boat of a fleet, numbered so that a set of places is one int."""
 
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import accumulate, pairwise
+from operator import and_
 from typing import TypeAlias
 
 import numpy as np
@@ -36,6 +37,9 @@ class PlaceTable:
 
     def on_any(self, squares: Mask) -> PlaceSet:
         return _union(self.on, squares)
+
+    def on_all(self, squares: Mask) -> PlaceSet:
+        return reduce(and_, [self.on[square] for square in squares_of(squares)], self.everything)
 
     def next_to_any(self, squares: Mask) -> PlaceSet:
         return _union(self.next_to, squares)

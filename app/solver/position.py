@@ -5,15 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from app.engine.chart import Chart
-from app.engine.grid import squares_of
-from app.solver.deductions import shared_squares, unattributed_volleys
-from app.solver.places import Floats, Indices, PlaceSet, PlaceTable, table_of
+from app.engine.grid import Mask, squares_of
+from app.solver.deductions import shared_squares, sinking_places, unattributed_volleys
+from app.solver.places import Floats, Indices, PlaceSet, PlaceTable, flags_of, table_of
 
 
 class Position(NamedTuple):
     """A layout fits the chart when its places don't clash and their claims add up to `demands`.
 
-    A demand is a hit, or the hits of a pooled volley, that no report pins on a particular boat.
+    A demand is something reported that is not pinned on a particular boat: a hit, the hits of a
+    pooled volley, or the sinkings of a volley.
     """
 
     table: PlaceTable
@@ -28,17 +29,23 @@ class Position(NamedTuple):
         table = table_of(chart.rules)
         rows = table.rows(places)
         cover = table.cover.take(rows, axis=0).astype(np.float32)
-        open_hits = 0 if chart.rules.name_hits else chart.hits & ~chart.wrecks
-        if open_hits and chart.sinkings and not chart.wrecks:
-            open_hits &= ~shared_squares(table, places)
-        claims = cover.take(squares_of(open_hits), axis=1)
+        claims = cover.take(squares_of(_open_hits(table, chart, places)), axis=1)
         demands = [1] * claims.shape[1]
-        if pooled := unattributed_volleys(chart):
-            overlaps = [cover.take(report.squares, axis=1).sum(axis=1) for report in pooled]
-            claims = np.column_stack([claims, *overlaps])
-            demands += [report.hits for report in pooled]
+        for report in unattributed_volleys(chart):
+            claims = np.column_stack([claims, cover.take(report.squares, axis=1).sum(axis=1)])
+            demands.append(report.hits)
+        if chart.sinkings and chart.rules.sinking == "announced" and not chart.rules.name_hits:
+            for report, sinking in sinking_places(table, chart):
+                if report.sunk:
+                    claims = np.column_stack([claims, flags_of(sinking, len(table.masks))[rows]])
+                    demands.append(len(report.sunk))
         return cls(table, rows, table.boat[rows], cover, claims, np.array(demands, np.float32))
 
     def boat_totals(self, weights: Floats) -> Floats:
         """For each place, the total weight of its boat's places."""
         return np.bincount(self.boat, weights)[self.boat]
+
+
+def _open_hits(table: PlaceTable, chart: Chart, places: PlaceSet) -> Mask:
+    hits = 0 if chart.rules.name_hits else chart.hits & ~chart.wrecks
+    return hits and hits & ~shared_squares(table, places)

@@ -1,0 +1,99 @@
+"""Charts for the tests of the solver and of Hop, and the brute-force oracle."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from app.engine.chart import Chart
+from app.engine.errors import ImpossibleRules
+from app.engine.grid import mask_of, squares_of
+from app.engine.layout import Layout
+from app.engine.packing import fit
+from app.engine.report import Report, Shot, Sinking, announce
+from app.engine.rules import AFLOAT, SINKING_RULES, Rules
+
+VECTORS = json.loads((Path(__file__).parents[1] / "data" / "odds-vectors.json").read_text())
+
+
+def chart_of_vector(vector: dict[str, Any]) -> Chart:
+    rules = Rules.from_axes(**vector["rules"])
+    parse = rules.grid.parse
+    reports = [
+        Report(
+            tuple(Shot(parse(s["square"]), s["hit"], s["boat"]) for s in volley["shots"]),
+            volley["hits"],
+            volley["damage"] and tuple(volley["damage"]),
+            tuple(
+                Sinking(s["boat"], s["squares"] and mask_of(map(parse, s["squares"])))
+                for s in volley["sunk"]
+            ),
+        )
+        for volley in vector["volleys"]
+    ]
+    return Chart.of(rules, reports)
+
+
+def fire(chart: Chart, layout: Layout, squares: tuple[int, ...] | list[int]) -> Chart:
+    return chart.after(announce(chart.rules, layout, chart.fired, squares))
+
+
+def after_random_shots(rules: Rules, layout: Layout, shots: int, rng: Random) -> Chart:
+    """Volleys of the rules' size, or of any size where that varies."""
+    chart = Chart(rules)
+    while chart.shot_count < shots and chart.unfired:
+        size = rng.randint(1, 5) if rules.shots == AFLOAT else rules.shots
+        unfired = squares_of(chart.unfired)
+        chart = fire(chart, layout, rng.sample(unfired, min(size, len(unfired))))
+    return chart
+
+
+def every_layout(rules: Rules, misses: int = 0, boats: tuple[int, ...] = ()) -> Iterator[Layout]:
+    if len(boats) == len(rules.fleet):
+        yield Layout(boats)
+        return
+    taken = rules.berth(sum(boats)) | misses
+    for place in rules.grid.places(rules.fleet[len(boats)]):
+        if not place & taken:
+            yield from every_layout(rules, misses, (*boats, place))
+
+
+def gives_reports(layout: Layout, chart: Chart) -> bool:
+    fired = 0
+    for report in chart.reports:
+        if announce(chart.rules, layout, fired, report.squares) != report:
+            return False
+        fired |= report.volley
+    return True
+
+
+def fitting_layouts(chart: Chart) -> list[Layout]:
+    """The oracle: a layout is possible exactly when `announce` reproduces every report."""
+    return [it for it in every_layout(chart.rules, chart.misses) if gives_reports(it, chart)]
+
+
+@st.composite
+def legal_rules(draw: st.DrawFn, longest_side: int, most_boats: int, longest_boat: int) -> Rules:
+    sides = st.integers(4, longest_side)
+    shots = draw(st.sampled_from([1, 1, 2, 3, 5, 10, AFLOAT]))
+    lengths = st.lists(st.integers(1, longest_boat), min_size=1, max_size=most_boats)
+    try:
+        rules = Rules(
+            width=draw(sides),
+            height=draw(sides),
+            fleet=tuple(draw(lengths)),
+            touching=draw(st.booleans()),
+            shots=shots,
+            again_on_hit=shots == 1 and draw(st.booleans()),
+            pooled=draw(st.booleans()),
+            name_hits=draw(st.booleans()),
+            sinking=draw(st.sampled_from(SINKING_RULES)),
+        )
+        fit(rules)
+    except ImpossibleRules:
+        assume(False)
+    return rules

@@ -1,0 +1,76 @@
+"""The `sea-battle` command.
+
+Worker processes import this module again as they start, so each command imports what it needs
+only when it runs.
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+_INTERRUPTED = 130  # what shells report for Ctrl-C
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments) or ["serve"]
+    try:
+        options = _parser(command=words[0]).parse_args(words)
+        status: int = options.run(options)
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    return status
+
+
+def _parser(command: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="sea-battle",
+        description="Sea Battle in the browser. With no command, it serves on 127.0.0.1:8000.",
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    _add_serve_arguments(commands.add_parser("serve", help="serve the game"))
+    arena = commands.add_parser("arena", help="measure how well Hop plays")
+    if command == "arena":
+        _add_arena_arguments(arena)
+    return parser
+
+
+def _add_serve_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--host",
+        default="127.0.0.1",
+        help="the address to listen on; 0.0.0.0 lets other devices in (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--port", type=_port, default=8000, help="0 picks a free one (default: %(default)s)"
+    )
+    parser.add_argument("--no-browser", action="store_true", help="do not open the browser")
+    parser.set_defaults(run=_serve)
+
+
+def _add_arena_arguments(parser: argparse.ArgumentParser) -> None:
+    from app.arena import command
+
+    command.add_arguments(parser)
+    parser.set_defaults(run=command.run)
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or len(text) > 5 or int(text) > 65_535:
+        raise argparse.ArgumentTypeError("a port is a number from 0 to 65535")
+    return int(text)
+
+
+def _serve(options: argparse.Namespace) -> int:
+    from app.service.errors import StoreRefused
+    from app.settings import BadSetting, Settings
+    from app.web.server import CannotListen, serve
+
+    from_a_terminal = sys.stdout is not None and sys.stdout.isatty()
+    try:
+        settings = Settings.from_environment(os.environ)
+        serve(settings, options.host, options.port, from_a_terminal and not options.no_browser)
+    except (BadSetting, CannotListen, StoreRefused) as reason:
+        print(f"sea-battle: {reason}", file=sys.stderr)
+        return 1
+    return 0

@@ -1,0 +1,129 @@
+"""Running the app: the listening socket, the greeting, and a prompt end."""
+
+import errno
+import logging
+import os
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from types import FrameType
+
+import uvicorn
+from fastapi import FastAPI
+
+from app.settings import Settings
+from app.web.address import home_network_address, http_url, is_wildcard
+from app.web.factory import create_app
+
+_GRACE_SECONDS = 2  # for answers under way; a reader who has stalled is then cut off
+_KEEP_ALIVE_SECONDS = 75  # longer than a player thinks, and than proxies keep their connections
+
+
+class CannotListen(Exception):
+    """One line that says why, and what to try."""
+
+
+def serve(settings: Settings, host: str, port: int, open_browser: bool) -> None:
+    """Serve until Ctrl-C or SIGTERM."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    # The port comes first: a second copy should hear of that, not of the store being in use.
+    with listen(host, port) as listener:
+        host, port = listener.getsockname()[:2]
+        settings = replace(settings, host=host)
+
+        def greet() -> None:
+            print(greeting(settings, port), flush=True)
+            if open_browser:  # a text browser would block until it is closed
+                url = _own_url(host, port)
+                threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+        GameServer(create_app(settings), greet).run([listener])
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        raise CannotListen(f"{host!r} is not an address. Try --host 0.0.0.0.") from None
+    family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+    both_families = address[0] == "::" and socket.has_dualstack_ipv6()
+    try:
+        return socket.create_server(address, family=family, dualstack_ipv6=both_families)
+    except OSError as error:
+        raise CannotListen(_explain(error, host, port)) from None
+
+
+def _explain(error: OSError, host: str, port: int) -> str:
+    if error.errno == errno.EADDRINUSE:
+        return (
+            f"Port {port} is already in use. "
+            f"Try another: sea-battle serve --port {port + 1 if port < 65_535 else 8000}"
+        )
+    if error.errno == errno.EADDRNOTAVAIL:
+        return f"{host} is not one of this machine's addresses. Try --host 0.0.0.0."
+    return f"Cannot listen on {host}, port {port}: {os.strerror(error.errno or 0)}."
+
+
+def greeting(settings: Settings, port: int) -> str:
+    lines = [f"Sea Battle is ready at {_own_url(settings.host, port)}"]
+    if settings.public_url:
+        lines.append(f"Its public address is {settings.public_url}")
+    elif is_wildcard(settings.host) and (home := home_network_address()):
+        lines.append(f"Other devices on your network can use {http_url(home, port)}")
+    return "\n".join([*lines, "Press Ctrl-C to stop."])
+
+
+def _own_url(host: str, port: int) -> str:
+    return http_url("127.0.0.1" if is_wildcard(host) else host, port)
+
+
+class GameServer(uvicorn.Server):
+    def __init__(self, app: FastAPI, when_ready: Callable[[], None] = lambda: None) -> None:
+        config = uvicorn.Config(
+            app,
+            lifespan="off",  # see `serve`
+            ws="none",
+            log_config=None,
+            access_log=False,  # paths hold invitations
+            server_header=False,
+            forwarded_allow_ips=list(app.state.settings.trusted_proxies),
+            timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+            timeout_graceful_shutdown=_GRACE_SECONDS,
+        )
+        super().__init__(config)
+        self._app = app
+        self._when_ready = when_ready
+
+    async def serve(self, sockets: list[socket.socket] | None = None) -> None:
+        """Uvicorn's own lifespan would turn a store's one-line refusal into a traceback."""
+        _allow_many_connections()
+        async with self._app.router.lifespan_context(self._app):
+            await super().serve(sockets)
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._when_ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Uvicorn waits for every answer to finish, and an event stream never would."""
+        self._app.state.service.end_watches()
+        await super().shutdown(sockets)
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Uvicorn would raise the signal again, and so end before the store is closed."""
+        self.force_exit = self.should_exit
+        self.should_exit = True
+
+
+def _allow_many_connections() -> None:
+    """Each connection is an open file, and some systems allow only 256 unless asked."""
+    with suppress(ImportError, OSError, ValueError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 10_240 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -1,0 +1,44 @@
+"""Fixtures for every folder, and what happens to tests that cannot run on this machine."""
+
+import os
+from collections import Counter
+
+import pytest
+
+from tests.support.server import Server
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """A real server on SQLite, with the rate limits off. Tests share it, so leave it running."""
+    with Server(f"sqlite:///{tmp_path_factory.mktemp('store') / 'games.sqlite3'}") as running:
+        yield running
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _fail_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_if_skipped_in_ci((yield))
+
+
+def _fail_if_skipped_in_ci(report):
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI") == "true":
+        report.outcome = "failed"
+        report.longrepr = f"With CI=true nothing may be left out: {_reason(report)}"
+    return report
+
+
+def pytest_terminal_summary(terminalreporter):
+    reasons = Counter(_reason(report) for report in terminalreporter.stats.get("skipped", []))
+    if reasons:
+        terminalreporter.section("left out", yellow=True)
+    for reason, count in reasons.items():
+        terminalreporter.line(f"{count} not run: {reason}")
+
+
+def _reason(skipped_report):
+    return skipped_report.longrepr[-1].removeprefix("Skipped: ")

@@ -11,9 +11,21 @@ class Unavailable(Refusal):
     """The store or the solver cannot help just now. The same request may work later."""
 
 
+class StoreRefused(Exception):
+    """The server cannot start with this store. The message is one line for the operator."""
+
+
 def no_such_game() -> NotFound:
     return NotFound("unknown_game", "There is no such game, or it is not yours.")
 
 
 def no_such_invite() -> NotFound:
     return NotFound("unknown_invite", "There is no such invitation.")
+
+
+def damaged_game() -> NotFound:
+    return NotFound("damaged_game", "The saved copy of this game is damaged and cannot be read.")
+
+
+def store_unavailable(sentence: str) -> Unavailable:
+    return Unavailable("store_unavailable", sentence)

@@ -129,8 +129,10 @@ class Lobby:
 
         for listing in await self.games_of(secret):
             if listing.phase == "over":
-                with suppress(NotFound):
+                try:
                     await self._live.change(listing.game_id, leave)
+                except NotFound:  # gone meanwhile, or damaged
+                    await self._live.unlist(owner, listing.game_id)
 
     async def _deal(self, rules: Rules, first: SeatNumber) -> Game:
         layouts = await self._dealer.shuffle(rules), await self._dealer.shuffle(rules)

@@ -75,3 +75,10 @@ class Listing(NamedTuple):
     hits: int
     volleys: int
     hints: int
+
+
+class Pulse(NamedTuple):
+    """What a watching seat is told: enough to know that it should look again."""
+
+    version: int
+    friend_connected: bool

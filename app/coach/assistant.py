@@ -14,6 +14,9 @@ from app.coach.words import counted, first_that_fits, listed, stretch
 from app.engine.chart import Chart
 from app.engine.grid import Mask, squares_of
 from app.engine.names import boat_names
+from app.solver import Odds, odds
+
+_ROUGH = 0.02  # sampled odds prove nothing, so only ask for enough effort to count few layouts
 
 
 class Finding(NamedTuple):
@@ -25,12 +28,12 @@ class Finding(NamedTuple):
 
 def findings(chart: Chart) -> tuple[Finding, ...]:
     """About the squares that the reports leave open, each in at most one finding."""
-    certain = certainty(chart)
-    return explain(chart, certain) if certain and not chart.finished else ()
+    return findings_given(chart, odds(chart, tolerance=_ROUGH))
 
 
-def explain(chart: Chart, certain: Certainty) -> tuple[Finding, ...]:
-    return tuple(_Explainer(chart, certain).findings())
+def findings_given(chart: Chart, odds: Odds) -> tuple[Finding, ...]:
+    """For a caller who has the odds already."""
+    return tuple(_Explainer(chart, certainty(chart, odds)).findings())
 
 
 def _water(squares: Mask, reason: str) -> Finding:

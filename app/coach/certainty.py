@@ -1,12 +1,16 @@
-"""Which squares are settled by the reports. Never wrong, though it may overlook some."""
+"""Which squares the reports settle. Never wrong, though where many layouts fit it may miss some."""
 
 from functools import reduce
 from operator import and_, or_
 from typing import NamedTuple
 
 from app.engine.chart import Chart
-from app.engine.grid import Mask
+from app.engine.grid import Mask, mask_of, squares_of
+from app.solver import Odds
 from app.solver.deductions import deduce
+from app.solver.places import PlaceSet, PlaceTable, table_of
+
+_FEW_WAYS = 64  # a need with more ways to be met rules nothing out, and would be slow to try
 
 
 class Certainty(NamedTuple):
@@ -24,9 +28,40 @@ class Certainty(NamedTuple):
         return reduce(or_, self.places[boat])
 
 
-def certainty(chart: Chart) -> Certainty | None:
-    """None if the reports contradict each other."""
+def certainty(chart: Chart, odds: Odds) -> Certainty:
+    """Hop's deductions, taken a step further. Exact odds settle all the rest."""
     deduced = deduce(chart)
-    if not all(deduced.places):
-        return None
-    return Certainty(deduced.water, deduced.boats, deduced.places)
+    water, boats = deduced.water, deduced.boats
+    if odds.exact:
+        water = mask_of(square for square, chance in enumerate(odds.chances) if chance == 0)
+        boats = mask_of(square for square, chance in enumerate(odds.chances) if chance == 1)
+    table = table_of(chart.rules)
+    places = _as_rows(table, deduced.places) & ~table.on_any(water)
+    before = None
+    while before != (places, boats):
+        before = places, boats
+        # Each boat needs a place, and each hit needs a boat.
+        hits = squares_of(boats & ~chart.wrecks)
+        for need in (*table.of_boat, *(table.on[square] for square in hits)):
+            if (places & need).bit_count() <= _FEW_WAYS:
+                ways = squares_of(places & need)
+                places &= reduce(or_, [_going_with(table, row) for row in ways])
+                boats |= reduce(and_, [table.masks[row] for row in ways])
+    of_each = [squares_of(places & own) for own in table.of_boat]
+    return Certainty(
+        water=table.grid.everywhere & ~table.squares_under(places),
+        boats=boats,
+        places=tuple(tuple(table.masks[row] for row in rows) for rows in of_each),
+    )
+
+
+def _as_rows(table: PlaceTable, places: tuple[tuple[Mask, ...], ...]) -> PlaceSet:
+    kept = [set(own) for own in places]
+    rows = zip(table.masks, table.boat, strict=True)
+    return mask_of(row for row, (mask, boat) in enumerate(rows) if mask in kept[boat])
+
+
+def _going_with(table: PlaceTable, row: int) -> PlaceSet:
+    """This place, and those of the other boats that leave it room."""
+    clashing: PlaceSet = table.of_boat[table.boat[row]] | table.on_any(table.berths[row])
+    return ~clashing | 1 << row

@@ -1,0 +1,29 @@
+"""Charts for the coach's tests and benchmarks."""
+
+from random import Random
+
+from app.engine.chart import Chart
+from app.engine.layout import Layout, read_layout_text
+from app.engine.rules import Rules
+from app.hop import Level, choose_volley
+from tests.solver.charts import fire
+
+# Carrier, Battleship, Cruiser, Submarine and Destroyer, well apart.
+FLEET = "A1,B1,C1,D1,E1;J3,J4,J5,J6;C5,C6,C7;F8,G8,H8;F4,G4"
+
+
+def chart_after(rules: Rules, *volleys: str, fleet: str = FLEET) -> Chart:
+    """Each volley is written like `A1 B2 C3`."""
+    chart, layout = Chart(rules), read_layout_text(rules, fleet)
+    for volley in volleys:
+        chart = fire(chart, layout, [rules.grid.parse(name) for name in volley.split()])
+    return chart
+
+
+def charts_of_game(level: Level, rules: Rules, layout: Layout, rng: Random) -> list[Chart]:
+    """From the empty chart to the finished one, with nobody shooting back."""
+    charts = [Chart(rules)]
+    while not (chart := charts[-1]).finished:
+        size = rules.volley_size(len(rules.fleet), chart.unfired.bit_count())
+        charts.append(fire(chart, layout, choose_volley(level, chart, size, rng)))
+    return charts

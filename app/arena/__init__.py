@@ -1,0 +1,1 @@
+"""Measuring Hop: against shuffled fleets, and against himself."""

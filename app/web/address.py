@@ -6,6 +6,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 import ifaddr
 from starlette.requests import Request
+from starlette.types import Scope
 
 from app.settings import Settings
 
@@ -44,13 +45,16 @@ def reachable_by_others(request: Request) -> bool:
 
 
 def is_https(request: Request) -> bool:
+    return came_over_https(request.scope, _settings(request))
+
+
+def came_over_https(scope: Scope, settings: Settings) -> bool:
     """Anyone may claim HTTPS, trusted proxy or not: a false claim harms only its maker."""
-    claimed = request.headers.get("x-forwarded-proto", "")
-    return (
-        request.scope["scheme"] == "https"
-        or claimed.lower().startswith("https")
-        or _settings(request).public_url == f"https://{request.headers.get('host')}"
-    )
+    headers = dict(scope["headers"])
+    if scope["scheme"] == "https" or headers.get(b"x-forwarded-proto", b"").startswith(b"https"):
+        return True
+    public_url = settings.public_url
+    return public_url is not None and public_url.encode() == b"https://" + headers.get(b"host", b"")
 
 
 def home_network_address() -> str | None:

@@ -5,14 +5,31 @@ from contextlib import asynccontextmanager
 
 from fastapi import FastAPI, Request
 from starlette.responses import JSONResponse
+from starlette.types import ASGIApp
 
 from app.service.service import Service
 from app.settings import Settings
+from app.web.api import add_api
+from app.web.compression import Compression
+from app.web.errors import add_error_handlers
+from app.web.security.gate import Gate
+from app.web.security.headers import SecurityHeaders
+
+
+class _App(FastAPI):
+    def build_middleware_stack(self) -> ASGIApp:
+        """Around FastAPI's own stack, so that even a 500 gets the headers."""
+        settings = self.state.settings
+        guarded = Gate(super().build_middleware_stack(), settings)
+        return SecurityHeaders(Compression(guarded), settings)
 
 
 def create_app(settings: Settings) -> FastAPI:
     """Raises `StoreRefused` if the store cannot be used."""
-    app = FastAPI(
+    app = _App(
+        title="Sea Battle",
+        summary="Play Hop or a friend, and work out the odds, from your own program.",
+        version="1",
         lifespan=_run_service,
         docs_url=None,  # both documentation pages load scripts from other sites
         redoc_url=None,
@@ -22,6 +39,8 @@ def create_app(settings: Settings) -> FastAPI:
     )
     app.state.settings = settings
     app.state.service = Service(settings.store, settings.keep_days)
+    add_error_handlers(app)
+    add_api(app)
     app.add_route("/healthz", _health, include_in_schema=False)
     return app
 

@@ -5,6 +5,7 @@ import logging
 import os
 import socket
 import threading
+import time
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,7 +18,9 @@ from fastapi import FastAPI
 from app.settings import Settings
 from app.web.address import home_network_address, http_url, is_wildcard
 from app.web.factory import create_app
+from app.web.security.connection import Connection
 
+_TICKS_PER_SWEEP = 100  # uvicorn ticks ten times a second
 _GRACE_SECONDS = 2  # for answers under way; a reader who has stalled is then cut off
 _KEEP_ALIVE_SECONDS = 75  # longer than a player thinks, and than proxies keep their connections
 
@@ -85,6 +88,7 @@ class GameServer(uvicorn.Server):
         config = uvicorn.Config(
             app,
             lifespan="off",  # see `serve`
+            http=Connection,
             ws="none",
             log_config=None,
             access_log=False,  # paths hold invitations
@@ -106,6 +110,16 @@ class GameServer(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         self._when_ready()
+
+    async def on_tick(self, counter: int) -> bool:
+        if counter % _TICKS_PER_SWEEP == 0:
+            self.drop_stalled_connections(time.monotonic())
+        return await super().on_tick(counter)
+
+    def drop_stalled_connections(self, now: float) -> None:
+        for connection in list(self.server_state.connections):
+            if isinstance(connection, Connection):
+                connection.drop_if_stalled(now)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Uvicorn waits for every answer to finish, and an event stream never would."""

@@ -1,0 +1,150 @@
+"""What the API accepts, and how it becomes the engine's values.
+
+These models check shapes. Where the engine has a better sentence for a value out of range, the
+range is only described here, and the engine refuses it.
+"""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, with_config
+from typing_extensions import TypedDict
+
+from app.engine.chart import Chart
+from app.engine.errors import Malformed
+from app.engine.grid import Grid, mask_of
+from app.engine.presets import PRESETS
+from app.engine.report import Report, Shot, Sinking
+from app.engine.rules import BOAT_LENGTHS, FLEET_SIZES, SIDES, VOLLEY_SIZES, Rules, SinkingRule
+from app.hop import Level
+from app.service.table import First
+from app.solver import Contradiction
+
+_MOST_SQUARES = SIDES[-1] ** 2
+_STRICT = ConfigDict(strict=True, extra="forbid")  # a misspelt field must not pass in silence
+
+
+def _described(allowed: range, least: str = "minimum", most: str = "maximum") -> Any:
+    return Field(json_schema_extra={least: allowed[0], most: allowed[-1]})
+
+
+def _kind(value: object) -> str:
+    """Picks a union's branch, so that an error speaks only of the one that was meant."""
+    return "<word>" if isinstance(value, str) else "<other>"
+
+
+Square = Annotated[str, Field(examples=["B2"])]
+Count = Annotated[int, Field(ge=0, le=_MOST_SQUARES)]
+Side = Annotated[int, _described(SIDES)]
+Fleet = Annotated[
+    list[Annotated[int, _described(BOAT_LENGTHS)]], _described(FLEET_SIZES, "minItems", "maxItems")
+]
+Shots = Annotated[
+    Annotated[Literal["afloat"], Tag("<word>")]
+    | Annotated[int, _described(VOLLEY_SIZES), Tag("<other>")],
+    Discriminator(_kind),
+]
+
+
+@with_config(_STRICT)
+class Axes(TypedDict, total=False):
+    """Rules. An axis left out takes its value from the `lake` preset, except that `again_on_hit`
+    then holds only with one shot, and `sinking` is "named" when pooled."""
+
+    width: Side
+    height: Side
+    fleet: Fleet
+    touching: bool
+    shots: Shots
+    again_on_hit: bool
+    pooled: bool
+    name_hits: bool
+    sinking: SinkingRule
+
+
+PresetOrAxes = Annotated[
+    Annotated[str, Field(json_schema_extra={"enum": [*PRESETS]}), Tag("<word>")]
+    | Annotated[Axes, Tag("<other>")],
+    Discriminator(_kind),
+]
+
+
+class Body(BaseModel):
+    model_config = _STRICT
+
+
+class WithRules(Body):
+    rules: PresetOrAxes = "lake"
+
+    def read_rules(self) -> Rules:
+        if not isinstance(self.rules, str):
+            return Rules.from_axes(**self.rules)
+        if self.rules not in PRESETS:
+            raise Malformed("unknown_preset", f"The presets are {', '.join(PRESETS)}.")
+        return PRESETS[self.rules]
+
+
+class NewGame(WithRules):
+    opponent: Literal["easy", "medium", "hard", "master", "friend"] = "easy"
+    first: First | None = Field(None, description="By default you, or a coin between friends.")
+
+
+class Boats(Body):
+    boats: list[list[Square]] = Field(description="Each boat's squares, in fleet order.")
+
+
+class Volley(Body):
+    squares: list[Square] = Field(description="As many different squares as `shots_allowed`.")
+    version: int | None = Field(None, description="Fire only if the game is at this version.")
+
+
+class PastShot(Body):
+    square: Square
+    hit: bool | None = None
+    boat: Count | None = None
+
+    def read(self, grid: Grid) -> Shot:
+        return Shot(grid.parse(self.square), self.hit, self.boat)
+
+
+class PastSinking(Body):
+    boat: Count | None = None
+    squares: list[Square] | None = None
+
+    def read(self, grid: Grid) -> Sinking:
+        wreck = None if self.squares is None else mask_of(map(grid.parse, self.squares))
+        return Sinking(self.boat, wreck)
+
+
+class PastVolley(Body):
+    """A Report, as a View gives it. The volley may be of any size."""
+
+    shots: list[PastShot] = Field(min_length=1, max_length=_MOST_SQUARES)
+    hits: Count
+    damage: list[Count] | None = None
+    sunk: list[PastSinking] = Field([], max_length=FLEET_SIZES[-1])
+
+    def read(self, rules: Rules) -> Report:
+        """The solver judges whether it could be true. A chart needs only this much of it."""
+        if self.damage is not None and len(self.damage) != len(rules.fleet):
+            raise Contradiction("A volley's damage has one number for each boat of the fleet.")
+        return Report(
+            shots=tuple(shot.read(rules.grid) for shot in self.shots),
+            hits=self.hits,
+            damage=None if self.damage is None else tuple(self.damage),
+            sunk=tuple(sinking.read(rules.grid) for sinking in self.sunk),
+        )
+
+
+class Position(WithRules):
+    volleys: list[PastVolley] = Field([], max_length=_MOST_SQUARES)
+
+    def read_chart(self) -> Chart:
+        rules = self.read_rules()
+        return Chart.of(rules, [volley.read(rules) for volley in self.volleys])
+
+
+class Question(Position):
+    level: Level = Field(Level.MASTER, strict=False)
+    shots: int | None = Field(
+        None, description='The size of the volley wanted. Needed where the rules say "afloat".'
+    )

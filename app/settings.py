@@ -26,7 +26,7 @@ class Settings:
     rate_limit: bool = True
     public_url: str | None = None  # scheme://host[:port]
     keep_days: int | None = None  # None keeps games for good
-    trusted_proxies: tuple[str, ...] = ("127.0.0.1", "::1")
+    trusted_proxies: tuple[str, ...] = ()  # whose X-Forwarded-For is believed
     host: str = "127.0.0.1"  # the address that the server listens on
 
     @classmethod

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from tests.support.api import api_client
 from tests.support.server import Server
 
 
@@ -13,6 +14,13 @@ def server(tmp_path_factory):
     """A real server on SQLite, with the rate limits off. Tests share it, so leave it running."""
     with Server(f"sqlite:///{tmp_path_factory.mktemp('store') / 'games.sqlite3'}") as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def api(server):
+    """An httpx client for the shared server's /api/v1."""
+    with api_client(server.url) as client:
+        yield client
 
 
 @pytest.hookimpl(wrapper=True)

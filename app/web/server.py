@@ -85,6 +85,7 @@ def _own_url(host: str, port: int) -> str:
 
 class GameServer(uvicorn.Server):
     def __init__(self, app: FastAPI, when_ready: Callable[[], None] = lambda: None) -> None:
+        proxies = list(app.state.settings.trusted_proxies)
         config = uvicorn.Config(
             app,
             lifespan="off",  # see `serve`
@@ -93,7 +94,8 @@ class GameServer(uvicorn.Server):
             log_config=None,
             access_log=False,  # paths hold invitations
             server_header=False,
-            forwarded_allow_ips=list(app.state.settings.trusted_proxies),
+            proxy_headers=bool(proxies),
+            forwarded_allow_ips=proxies,
             timeout_keep_alive=_KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=_GRACE_SECONDS,
         )
@@ -103,7 +105,7 @@ class GameServer(uvicorn.Server):
 
     async def serve(self, sockets: list[socket.socket] | None = None) -> None:
         """Uvicorn's own lifespan would turn a store's one-line refusal into a traceback."""
-        _allow_many_connections()
+        allow_many_connections()
         async with self._app.router.lifespan_context(self._app):
             await super().serve(sockets)
 
@@ -132,7 +134,7 @@ class GameServer(uvicorn.Server):
         self.should_exit = True
 
 
-def _allow_many_connections() -> None:
+def allow_many_connections() -> None:
     """Each connection is an open file, and some systems allow only 256 unless asked."""
     with suppress(ImportError, OSError, ValueError):
         import resource

@@ -1,0 +1,63 @@
+"""The manual is checked against the code."""
+
+import ast
+import re
+import subprocess
+import sys
+
+from app.settings import Settings
+from app.web.factory import create_app
+from app.web.security import rates
+from app.web.security.gate import LARGEST_BODY
+from tests.support.server import PATIENCE, ROOT, environment
+
+API_PAGE = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+HOSTING_PAGE = (ROOT / "docs/hosting.md").read_text(encoding="utf-8")
+STATUSES = {"Malformed": 422, "NotAllowed": 409, "NotFound": 404, "Unavailable": 503}
+ONLY_IN_PAGES = {"name_too_long", "no_assistant", "no_hints", "no_rematch"}
+
+
+def test_the_bot_plays_a_whole_game(server):
+    [bot] = re.findall(r"```python\n(.*?)```", API_PAGE, re.DOTALL)
+    command = [sys.executable, "-c", bot, server.url]
+    said = subprocess.check_output(command, env=environment(no_proxy="*"), timeout=PATIENCE)
+    assert re.match(rb"Winner: (you|opponent)\. You fired \d+ shots", said)
+
+
+def test_every_call_is_listed():
+    paths = create_app(Settings(store="memory://")).openapi()["paths"]
+    served = {(method.upper(), path) for path, methods in paths.items() for method in methods}
+    listed = re.findall(r"^\| `(GET|POST|PUT) (/\S+)` \|", API_PAGE, re.MULTILINE)
+    assert {(method, f"/api/v1{path}") for method, path in listed} == served
+
+
+def test_every_code_is_listed_with_its_status():
+    rows = re.findall(r"^\| (\d{3}) \| `(\w+)` \|", API_PAGE, re.MULTILINE)
+    raised = {
+        error
+        for path in (ROOT / "app").rglob("*.py")
+        if not path.is_relative_to(ROOT / "app/web/pages")
+        for error in errors_in(ast.parse(path.read_bytes()))
+        if error[1] not in ONLY_IN_PAGES
+    }
+    assert {(int(status), code) for status, code in rows} == raised
+
+
+def errors_in(module):
+    """The status and code of each refusal that is made in this module."""
+    for node in ast.walk(module):
+        match node:
+            case ast.Call(func=ast.Name(kind), args=[ast.Constant(code), *_]) if kind in STATUSES:
+                yield STATUSES[kind], code
+            case ast.ClassDef(bases=[ast.Name(kind)]) if kind in STATUSES:
+                for code in re.findall(r"super\(\).__init__\('(\w+)'", ast.unparse(node)):
+                    yield STATUSES[kind], code
+    for status, code in re.findall(r"\b([45]\d\d), '([a-z_]+)', ", ast.unparse(module)):
+        yield int(status), code
+
+
+def test_the_stated_limits_are_the_real_ones():
+    for limit in (rates.ANY_REQUEST, rates.NEW_GAMES, rates.THINKING):
+        assert f"| {limit.burst:,} | {limit.per_second} |" in HOSTING_PAGE
+    assert f"| {rates.MOST_STREAMS} for each address" in HOSTING_PAGE
+    assert f"| {LARGEST_BODY // 1024} KB, then 413" in HOSTING_PAGE

@@ -1,0 +1,132 @@
+"""The real command: how it starts, refuses, logs and ends."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import httpx
+import pytest
+
+from app.cli import main
+from tests.support.api import Seat, api_client
+from tests.support.server import COMMAND, PATIENCE, ROOT, Server, environment
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals and terminals")
+
+
+def complaint(*arguments, **settings):
+    """The one line with which the command gives up."""
+    finished = subprocess.run(
+        [*COMMAND, "serve", *arguments],
+        env=environment(**{"SEA_BATTLE_STORE": "memory://", **settings}),
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+    )
+    assert (finished.returncode, finished.stdout) == (1, "")
+    [line] = finished.stderr.splitlines()
+    return line
+
+
+def test_a_port_in_use_is_explained_before_the_store_is_opened(server):
+    line = complaint("--port", str(server.port), SEA_BATTLE_STORE="nonsense")
+    assert f"Port {server.port} is already in use" in line
+
+
+def test_a_bad_setting_is_explained():
+    assert "SEA_BATTLE_KEEP_DAYS" in complaint("--port", "0", SEA_BATTLE_KEEP_DAYS="soon")
+
+
+def test_a_bad_store_is_explained_without_its_password():
+    line = complaint("--port", "0", SEA_BATTLE_STORE="postgres://hop:lilypad@localhost/games")
+    assert "sqlite:///PATH" in line
+    assert "lilypad" not in line
+
+
+@pytest.mark.parametrize("port", ["-1", "65536", "http"])
+def test_a_port_must_be_a_port(port, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["serve", f"--port={port}"])
+    assert "0 to 65535" in capsys.readouterr().err
+
+
+def test_the_command_is_light_to_import():
+    code = "import sys, app.cli; sys.exit(bool({'fastapi', 'numpy'} & set(sys.modules)))"
+    subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
+
+
+def test_the_health_check(server):
+    assert httpx.get(f"{server.url}/healthz", trust_env=False).json() == {"status": "ok"}
+
+
+@posix_only
+def test_from_a_terminal_it_opens_the_browser_and_keeps_games_in_the_data_folder(tmp_path):
+    browser = tmp_path / "browser"
+    browser.write_text('#!/bin/sh\necho "opened $1"\n')
+    browser.chmod(0o755)
+    settings = environment(BROWSER=str(browser), HOME=str(tmp_path), XDG_DATA_HOME=str(tmp_path))
+    screen, terminal = os.openpty()
+    command = [*COMMAND, "serve", "--port", "0"]
+    with subprocess.Popen(command, env=settings, cwd=ROOT, stdout=terminal) as process:
+        os.close(terminal)
+        try:
+            shown = read_until(screen, "opened http")
+        finally:
+            process.terminate()
+            os.close(screen)
+    assert shown.split("opened ")[1].split()[0] == shown.split("ready at ")[1].split()[0]
+    assert list(tmp_path.rglob("sea-battle/games.sqlite3"))
+
+
+def read_until(descriptor, words):
+    from select import select
+
+    shown = ""
+    while words not in shown or not shown.endswith("\n"):
+        assert select([descriptor], [], [], PATIENCE)[0], shown
+        shown += os.read(descriptor, 1024).decode()
+    return shown
+
+
+@posix_only
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM], ids=["Ctrl-C", "SIGTERM"])
+def test_a_signal_ends_open_streams_and_the_server_cleanly(how, tmp_path):
+    with Server(f"sqlite:///{tmp_path / 'games'}") as server, api_client(server.url) as api:
+        api.post("/advice", json={"level": "easy"}).raise_for_status()  # starts a worker process
+        with ExitStack() as stack:
+            seats = [Seat.create(api, opponent="friend") for _ in range(3)]
+            streams = [stack.enter_context(seat.events()) for seat in seats]
+            assert [next(stream) for stream in streams] == [{"version": 1}] * 3
+            assert server.stop(how) == 0
+            assert [list(stream) for stream in streams] == [[]] * 3  # a cut would raise
+    assert server.output().endswith("Press Ctrl-C to stop.\n")
+
+
+@posix_only
+def test_a_request_that_never_finishes_does_not_hold_up_the_end():
+    with Server("memory://") as server, socket.create_connection(("127.0.0.1", server.port)) as s:
+        s.sendall(
+            b"POST /api/v1/games HTTP/1.1\r\nContent-Length: 9\r\nExpect: 100-continue\r\n\r\n"
+        )
+        assert b"100 Continue" in s.recv(100)
+        assert server.stop() == 0
+
+
+def test_nothing_of_a_game_is_logged():
+    with Server("memory://") as server, api_client(server.url) as api:
+        host = Seat.create(api, opponent="friend")
+        invite = host.first_view["invite"]
+        api.get(f"{server.url}/join/{invite}")
+        guest = host.join()
+        api.post(f"/invites/{invite}")
+        guest.send("layout", boats=host.first_view["your_boats"][::-1])
+        guest.do("layout", boats=host.first_view["your_boats"])
+        with socket.create_connection(("127.0.0.1", server.port)) as cut_short:
+            head = f"PUT /api/v1{host.path}/layout HTTP/1.1\r\nContent-Length: 99\r\n"
+            cut_short.sendall(f"{head}Authorization: Bearer {host.token}\r\n\r\n{{".encode())
+        host.do("start")
+    assert server.output() == f"Sea Battle is ready at {server.url}\nPress Ctrl-C to stop.\n"

@@ -102,14 +102,14 @@ def test_an_ipv6_network_counts_as_one_address():
 
 
 def test_thirty_frantic_pupils_never_meet_a_limit():
-    """Each taps ten times a second, takes a hint every second and a new game every ten."""
+    """Each taps ten times a second, looks at a review every second and a new game every ten."""
     limits = RateLimits()
     for tenth in range(6_000):
-        requests = [("POST", "/games/1/fire")]
+        requests = [("POST", "/games/1/tap")]
         if tenth % 10 == 0:
-            requests.append(("POST", "/games/1/hint"))
+            requests.append(("GET", "/games/1/review"))
         if tenth % 100 == 0:
-            requests += [("POST", "/games"), ("GET", "/games/1/review"), ("GET", "/rules")]
+            requests += [("POST", "/games"), ("GET", "/rules")]
             requests += [("GET", "/static/art.svg")] * 15
         assert not any(limits.take("school", *request, tenth / 10) for request in requests * 30)
 
@@ -121,6 +121,7 @@ def test_thirty_frantic_pupils_never_meet_a_limit():
         ("POST", "/api/v1/games/1/fire", rates.ANY_REQUEST),
         ("POST", "/api/v1/games", rates.NEW_GAMES),
         ("POST", "/api/v1/games\n", rates.NEW_GAMES),
+        ("POST", "/friend", rates.NEW_GAMES),
         ("POST", "/api/v1/odds", rates.THINKING),
         ("POST", "/api/v1/advice", rates.THINKING),
         ("GET", "/api/v1/games/1/review", rates.THINKING),

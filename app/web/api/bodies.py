@@ -32,7 +32,9 @@ def _kind(value: object) -> str:
     return "<word>" if isinstance(value, str) else "<other>"
 
 
-Square = Annotated[str, Field(examples=["B2"])]
+# Reading squares is done on the event loop, so their length and number are bounded first.
+Square = Annotated[str, Field(max_length=64, examples=["B2"])]
+Boat = Annotated[list[Square], Field(max_length=SIDES[-1])]
 Count = Annotated[int, Field(ge=0, le=_MOST_SQUARES)]
 Side = Annotated[int, _described(SIDES)]
 Fleet = Annotated[
@@ -89,11 +91,13 @@ class NewGame(WithRules):
 
 
 class Boats(Body):
-    boats: list[list[Square]] = Field(description="Each boat's squares, in fleet order.")
+    boats: list[Boat] = Field(max_length=FLEET_SIZES[-1], description="In fleet order.")
 
 
 class Volley(Body):
-    squares: list[Square] = Field(description="As many different squares as `shots_allowed`.")
+    squares: list[Square] = Field(
+        max_length=_MOST_SQUARES, description="As many different squares as `shots_allowed`."
+    )
     version: int | None = Field(None, description="Fire only if the game is at this version.")
 
 
@@ -108,7 +112,7 @@ class PastShot(Body):
 
 class PastSinking(Body):
     boat: Count | None = None
-    squares: list[Square] | None = None
+    squares: Boat | None = None
 
     def read(self, grid: Grid) -> Sinking:
         wreck = None if self.squares is None else mask_of(map(grid.parse, self.squares))
@@ -118,7 +122,7 @@ class PastSinking(Body):
 class PastVolley(Body):
     """A Report, as a View gives it. The volley may be of any size."""
 
-    shots: list[PastShot] = Field(min_length=1, max_length=_MOST_SQUARES)
+    shots: list[PastShot] = Field(min_length=1)
     hits: Count
     damage: list[Count] | None = None
     sunk: list[PastSinking] = Field([], max_length=FLEET_SIZES[-1])
@@ -136,10 +140,12 @@ class PastVolley(Body):
 
 
 class Position(WithRules):
-    volleys: list[PastVolley] = Field([], max_length=_MOST_SQUARES)
+    volleys: list[PastVolley] = []
 
     def read_chart(self) -> Chart:
         rules = self.read_rules()
+        if sum(len(volley.shots) for volley in self.volleys) > rules.grid.size:
+            raise Contradiction("These volleys have more shots than the lake has squares.")
         return Chart.of(rules, [volley.read(rules) for volley in self.volleys])
 
 

@@ -89,7 +89,7 @@ def _address(scope: Scope) -> str:
 
 def _is_stream(scope: Scope) -> bool:
     path: str = scope["path"]
-    return path.endswith(("/events", "/events\n"))  # the router takes both
+    return path.rstrip("\n").endswith(("/events", "/stream"))  # the router overlooks a newline
 
 
 async def _read_ahead(receive: Receive) -> tuple[Receive, _Denial | None]:

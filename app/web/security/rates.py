@@ -17,8 +17,8 @@ MOST_STREAMS = 500  # open at once
 MOST_ADDRESSES = 20_000  # remembered for each limit
 
 # Costly requests are known by a step of their path, in the pages and the API alike.
-_NEW_GAME_ENDINGS = frozenset({"games", "rematch"})
-_THINKING_STEPS = frozenset({"odds", "advice", "rules", "review", "hint"})
+_NEW_GAME_ENDINGS = frozenset({"games", "friend", "rematch"})
+_THINKING_STEPS = frozenset({"odds", "advice", "review", "rules", "print"})
 
 
 class Meter:

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import lru_cache
 
 _NAMES_BY_LENGTH = {
-    1: ("Dinghy", "Kayak", "Raft", "Punt", "Tub"),
+    1: ("Dinghy", "Kayak", "Raft", "Punt", "Gig"),
     2: ("Destroyer", "Tug", "Launch", "Yawl"),
     3: ("Cruiser", "Submarine", "Frigate", "Ketch"),
     4: ("Battleship", "Galleon", "Schooner"),
@@ -12,7 +12,7 @@ _NAMES_BY_LENGTH = {
     6: ("Steamer", "Trawler"),
     7: ("Longship", "Icebreaker"),
     8: ("Liner", "Windjammer"),
-    9: ("Tanker", "Freighter"),
+    9: ("Tanker", "Whaler"),
     10: ("Ark", "Leviathan"),
 }
 
@@ -28,3 +28,8 @@ def boat_names(fleet: tuple[int, ...]) -> tuple[str, ...]:
         names.append(f"{choices[index]} {lap + 1}" if lap else choices[index])
         seen[length] += 1
     return tuple(names)
+
+
+def initials(name: str) -> str:
+    """Short enough for a square, and still different for every boat of a fleet."""
+    return name[:2] + name.partition(" ")[2]

@@ -1,0 +1,1 @@
+"""What to draw, worked out from a `View`."""

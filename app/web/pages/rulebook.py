@@ -1,0 +1,96 @@
+"""Choosing rules, learning them and printing them."""
+
+from math import ceil
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from app.engine.errors import ImpossibleRules
+from app.engine.rules import VOLLEY_SIZES, Rules
+from app.web.address import public_base
+from app.web.pages.house_rules import form_for, read_house_rules
+from app.web.pages.pictures.examples import examples_for
+from app.web.pages.rendering import go_to, page
+from app.web.pages.rule_codes import code_of, rules_from
+from app.web.pages.visitor import Form, choice_of, form_of, service_of
+from app.web.pages.words.explaining import explain, tips_for
+from app.web.pages.words.rule_sets import RULE_SETS
+
+_HOUSE = "house"
+_MOST_PRINTED_TURNS = 40
+
+
+async def picker(request: Request) -> Response:
+    choice = choice_of(request)
+    offered = any(rule_set.rules == choice.rules for rule_set in RULE_SETS)
+    form = {
+        **form_for(choice.rules),
+        "set": code_of(choice.rules) if offered else _HOUSE,
+        "first": choice.first,
+        "for": request.query_params.get("for", ""),
+    }
+    return _picker(request, form, {})
+
+
+async def choose(request: Request) -> Response:
+    form = await form_of(request)
+    try:
+        picked = form.get("set", _HOUSE)
+        rules = read_house_rules(form) if picked == _HOUSE else rules_from(picked)
+        await service_of(request).dealer.shuffle(rules)  # proves that the fleet fits
+    except ImpossibleRules as refusal:
+        return _picker(request, form, {refusal.axis: refusal.message})
+    destination = "/friend" if form.get("for") == "friend" else "/new"
+    response = go_to(request, destination, rules=code_of(rules))
+    choice_of(request).updated(form)._replace(rules=rules).remember(request, response)
+    return response
+
+
+async def how_to_play(request: Request) -> Response:
+    rules = choice_of(request).rules
+    return page(
+        request,
+        "rules/how.html",
+        rules=rules,
+        explanation=explain(rules),
+        tips=tips_for(rules),
+        examples=examples_for(rules),
+        link=_link(request, rules),
+    )
+
+
+async def print_sheets(request: Request) -> Response:
+    rules = choice_of(request).rules
+    await service_of(request).dealer.shuffle(rules)  # no sheets for a fleet that cannot fit
+    shots = rules.volley_size(len(rules.fleet), rules.grid.size)
+    fewest_shots = shots if isinstance(rules.shots, int) else 1
+    turns = min(ceil(rules.grid.size / fewest_shots), _MOST_PRINTED_TURNS)
+    return page(request, "rules/print.html", rules=rules, explanation=explain(rules), turns=turns)
+
+
+def _picker(request: Request, form: Form, errors: Form) -> Response:
+    rules = choice_of(request).rules
+    return page(
+        request,
+        "rules/picker.html",
+        422 if errors else 200,
+        rule_sets=RULE_SETS,
+        volley_sizes=VOLLEY_SIZES,
+        form=form,
+        errors=errors,
+        rules=rules,
+        link=_link(request, rules),
+    )
+
+
+def _link(request: Request, rules: Rules) -> str:
+    return f"{public_base(request)}/new?rules={code_of(rules)}"
+
+
+routes = [
+    Route("/rules", picker),
+    Route("/rules", choose, methods=["POST"]),
+    Route("/how-to-play", how_to_play),
+    Route("/print", print_sheets),
+]

@@ -1,0 +1,31 @@
+"""The event stream that keeps a friend's page up to date."""
+
+from collections.abc import AsyncIterable
+from contextlib import aclosing, suppress
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request
+from fastapi.sse import EventSourceResponse
+
+from app.engine.errors import Refusal
+from app.service.table import Table
+from app.web.pages.screens import look
+from app.web.pages.visitor import secret_of, service_of
+
+router = APIRouter(include_in_schema=False)
+
+
+async def _seated(request: Request) -> str:
+    """In a dependency, because an error inside the stream would go out as 200."""
+    table: Table = await look(request)
+    return table.id
+
+
+@router.get("/games/{id}/stream", response_class=EventSourceResponse)
+async def stream(
+    request: Request, game_id: Annotated[str, Depends(_seated)]
+) -> AsyncIterable[dict[str, int]]:
+    with suppress(Refusal):  # the browser reconnects, and is then told why
+        async with aclosing(service_of(request).watch(game_id, secret_of(request))) as pulses:
+            async for pulse in pulses:
+                yield {"version": pulse.version, "friend": pulse.friend_connected}

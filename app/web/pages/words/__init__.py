@@ -1,0 +1,1 @@
+"""Everything that the pages say about rules, reports and players."""

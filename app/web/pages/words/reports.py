@@ -1,0 +1,69 @@
+"""Reports, worded as at the table. Each sentence is made from the report alone."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from app.engine.names import boat_names
+from app.engine.report import Report, Shot
+from app.engine.rules import Rules
+from app.web.pages.words.counting import capitalised, listed, spelled, spelled_count
+
+
+class Call(NamedTuple):
+    """A volley as it is called out, and the defender's answer."""
+
+    squares: str
+    answer: str
+    outcome: str  # miss, hit or sunk
+
+
+@lru_cache(maxsize=4096)
+def call_of(rules: Rules, report: Report) -> Call:
+    squares = ", ".join(rules.grid.names[square] for square in report.squares)
+    return Call(squares, _answer(rules, report), outcome_of(report))
+
+
+def outcome_of(report: Report) -> str:
+    return "sunk" if report.sunk else "hit" if report.hits else "miss"
+
+
+def _answer(rules: Rules, report: Report) -> str:
+    names = boat_names(rules.fleet)
+    if rules.pooled:
+        return _pooled(report, names) + _sinkings(report, names)
+    if len(report.shots) == 1:
+        return _single(report, names)
+    each = ", ".join(_one_of_several(shot, names) for shot in report.shots)
+    return capitalised(each) + _sinkings(report, names)
+
+
+def _single(report: Report, names: tuple[str, ...]) -> str:
+    if not report.hits:
+        return "Miss"
+    said = "Hit and sunk" if report.sunk else "Hit"
+    told = [told.boat for told in (*report.shots, *report.sunk) if told.boat is not None]
+    return f"{said}: {names[told[0]]}" if told else said
+
+
+def _one_of_several(shot: Shot, names: tuple[str, ...]) -> str:
+    if shot.boat is not None:
+        return f"hit on the {names[shot.boat]}"
+    return "hit" if shot.hit else "miss"
+
+
+def _pooled(report: Report, names: tuple[str, ...]) -> str:
+    tallies = ((len(report.shots) - report.hits, "miss"), (report.hits, "hit"))
+    said = capitalised(", ".join(spelled_count(n, noun) for n, noun in tallies if n))
+    if report.damage is None or not report.hits:
+        return said
+    damage = zip(report.damage, names, strict=True)
+    return f"{said}: " + ", ".join(f"{spelled(n)} on the {name}" for n, name in damage if n)
+
+
+def _sinkings(report: Report, names: tuple[str, ...]) -> str:
+    if not report.sunk:
+        return ""
+    named = [names[sinking.boat] for sinking in report.sunk if sinking.boat is not None]
+    if named:
+        return f". Sunk: {listed(named)}"
+    return f". {capitalised(spelled_count(len(report.sunk), 'boat'))} sunk"

@@ -1,0 +1,34 @@
+// What the other modules share.
+
+export const byId = (id) => document.getElementById(id);
+export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+export const shownVersion = () => Number(byId("version")?.value);
+
+/** Run now, and again whenever the server has changed the page. */
+export function onEveryRender(refresh) {
+  refresh();
+  document.addEventListener("htmx:finally:request", refresh);
+}
+
+/** Handle an event on whatever matches the selector, now or later. */
+export function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    if (element) handle(element, event);
+  });
+}
+
+/** Tell a screen reader only. */
+export function speak(text) {
+  byId("spoken").textContent = text;
+}
+
+/** Put words in Hop's mouth until the server next does. */
+export function say(text) {
+  if (byId("bubble")) byId("bubble").textContent = text;
+}
+
+/** Column and row from 0, for a name like B2. */
+export const positionOf = (name) => [name.charCodeAt(0) - 65, Number(name.slice(1)) - 1];
+export const nameOf = (column, row) => String.fromCharCode(65 + column) + (row + 1);
+export const squareIn = (lake, name) => lake.querySelector(`[data-square="${CSS.escape(name)}"]`);

@@ -12,6 +12,7 @@ from starlette.responses import Response
 
 from app.engine.errors import Malformed, NotAllowed, Refusal
 from app.service.errors import NotFound, Unavailable
+from app.web.pages import error_page
 
 _STATUSES = {Malformed: 422, NotAllowed: 409, NotFound: 404, Unavailable: 503}
 _UNREADABLE = (422, "malformed_request", "The body of the request could not be read.")
@@ -31,7 +32,7 @@ def error_response(
         body = json.dumps({"detail": message, "code": code}, ensure_ascii=True)
         response = Response(body, status, media_type="application/json")
     else:
-        response = Response(message, status, media_type="text/plain")
+        response = error_page(request, status, message)
     response.headers.update(headers or {})
     return response
 

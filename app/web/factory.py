@@ -12,6 +12,7 @@ from app.settings import Settings
 from app.web.api import add_api
 from app.web.compression import Compression
 from app.web.errors import add_error_handlers
+from app.web.pages import add_pages
 from app.web.security.gate import Gate
 from app.web.security.headers import SecurityHeaders
 
@@ -40,6 +41,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.settings = settings
     app.state.service = Service(settings.store, settings.keep_days)
     add_error_handlers(app)
+    add_pages(app)
     add_api(app)
     app.add_route("/healthz", _health, include_in_schema=False)
     return app

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 import segno
 from markupsafe import Markup
@@ -67,7 +68,7 @@ def read_aim(grid: Grid, fields: Form) -> Mask:
     return 0
 
 
-def _about(table: Table) -> dict[str, object]:
+def _about(table: Table) -> dict[str, Any]:
     return {"table": table, "you": your_name(table), "them": their_name(table)}
 
 

@@ -41,8 +41,10 @@ def _single(report: Report, names: tuple[str, ...]) -> str:
     if not report.hits:
         return "Miss"
     said = "Hit and sunk" if report.sunk else "Hit"
-    told = [told.boat for told in (*report.shots, *report.sunk) if told.boat is not None]
-    return f"{said}: {names[told[0]]}" if told else said
+    boat = report.sunk[0].boat if report.sunk else None
+    if boat is None:
+        boat = report.shots[0].boat
+    return said if boat is None else f"{said}: {names[boat]}"
 
 
 def _one_of_several(shot: Shot, names: tuple[str, ...]) -> str:

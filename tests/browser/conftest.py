@@ -1,0 +1,36 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support.browser import PHONE, Player, launch
+from tests.support.chromium import find_chromium
+
+
+@pytest.fixture(scope="module")  # Playwright's event loop must not outlive these tests
+def browser():
+    if not find_chromium():
+        pytest.skip("browser tests, because no Chromium was found")
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture
+def new_player(browser, server):
+    """Makes players who each have their own cookies. A script error in any fails the test."""
+    players = []
+
+    def make(url=server.url, viewport=PHONE, reduced_motion="reduce", **options):
+        context = browser.new_context(
+            base_url=url, viewport=viewport, reduced_motion=reduced_motion, **options
+        )
+        players.append(Player(context.new_page()))
+        return players[-1]
+
+    yield make
+    for player in players:
+        player.page.context.close()
+    assert [fault for player in players for fault in player.faults] == []
+
+
+@pytest.fixture
+def player(new_player):
+    return new_player()

@@ -1,0 +1,112 @@
+"""A player at a real browser, who uses only what the page shows."""
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import Browser, Page, Playwright, expect
+
+from tests.support.chromium import find_chromium
+
+PHONE = {"width": 360, "height": 640}
+SIDEWAYS = {"width": 640, "height": 360}
+TABLET = {"width": 768, "height": 1024}
+DESKTOP = {"width": 1280, "height": 800}
+PATIENCE_MS = 30_000  # only a fault should ever use it up
+
+_STAY_OFFLINE = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+)
+_SHOWS_A_LATER_VERSION = "was => Number(document.getElementById('version')?.value) > was"
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+def launch(playwright: Playwright) -> Browser:
+    return playwright.chromium.launch(
+        executable_path=find_chromium(),
+        args=_STAY_OFFLINE,
+        ignore_default_args=["--disable-back-forward-cache"],
+    )
+
+
+class Player:
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.faults: list[str] = []  # script errors, and whatever the security policy blocked
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("console", lambda line: self._note(line.text))
+
+    def _note(self, text: str) -> None:
+        if "Content Security Policy" in text:
+            self.faults.append(text)
+
+    def button(self, name: str):
+        return self.page.get_by_role("button", name=name)
+
+    def link(self, name: str):
+        return self.page.get_by_role("link", name=name)
+
+    def square(self, name: str, lake: str = "theirs"):
+        return self.page.locator(f'[data-lake="{lake}"] [data-square="{name}"]')
+
+    def marks(self, lake: str = "theirs") -> dict[str, str]:
+        marked = self.page.locator(f'[data-lake="{lake}"] [data-mark]')
+        return dict(marked.evaluate_all("all => all.map(s => [s.dataset.square, s.dataset.mark])"))
+
+    def unfired(self) -> list[str]:
+        unmarked = self.page.locator('[data-lake="theirs"] [data-square]:not([data-mark])')
+        return unmarked.evaluate_all("all => all.map(s => s.dataset.square)")
+
+    def boats(self) -> list[list[str]]:
+        hulls = self.page.locator('[data-lake="yours"] .hull:not(.illegal)')
+        return hulls.evaluate_all("all => all.map(hull => hull.dataset.boat.split(' '))")
+
+    def version(self) -> int:
+        return int(self.page.locator("#version").input_value())
+
+    def result(self) -> str | None:
+        return self.page.evaluate("() => document.querySelector('[data-result]')?.dataset.result")
+
+    def start(self, rules: str = "lake", level: str = "easy") -> None:
+        self.page.goto(f"/new?rules={rules}&level={level}")
+        self.button("Start battle").click()
+        self.page.wait_for_selector('[data-lake="theirs"]')
+        self.page.wait_for_load_state()
+
+    def fire(self, *squares: str) -> None:
+        """Tap the squares, and Fire if there is such a button. Returns once it is answered."""
+        version = self.version()
+        for name in squares:
+            self.square(name).click()
+        if self.page.locator("#fire").count() and self.version() == version:
+            self.page.locator("#fire").click()
+        self.page.wait_for_function(_SHOWS_A_LATER_VERSION, arg=version)
+
+    def take_turn(self, wanted: list[str] | None = None) -> None:
+        """One volley, at the first unfired squares or at the first of `wanted`."""
+        unfired, fire = self.unfired(), self.page.locator("#fire")
+        size = int(fire.get_attribute("data-shots")) if fire.count() else 1
+        order = dict.fromkeys([name for name in wanted or () if name in unfired] + unfired)
+        self.fire(*list(order)[:size])
+
+    def play_to_the_end(self) -> str:
+        while not (result := self.result()):
+            self.take_turn()
+        return result
+
+    def give_up(self) -> None:
+        self.page.get_by_role("button", name="Give up", exact=True).click()
+        self.button("Yes, give up").click()
+        self.page.wait_for_selector("[data-result]")
+
+    def accessibility_faults(self) -> list[str]:
+        """What axe finds, in the light theme and in the dark."""
+        found = []
+        for theme in ("light", "dark"):
+            self.page.emulate_media(color_scheme=theme)
+            for violation in Axe().run(self.page).response["violations"]:
+                targets = [node["target"] for node in violation["nodes"]][:3]
+                found.append(f"{theme}: {violation['id']} at {targets}")
+        return found

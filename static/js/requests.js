@@ -52,6 +52,14 @@ function showOffline() {
   byId("trouble").replaceChildren(byId("offline").content.cloneNode(true));
 }
 
+// Reloading with the server still away would swap the game for the browser's own error page.
+on("click", "[data-reload]", async (button, event) => {
+  event.preventDefault();
+  const isBack = await fetch("/healthz").then((answer) => answer.ok, () => false);
+  if (isBack) location.reload();
+  else button.previousElementSibling.textContent = "Still out of reach. Your game is safe.";
+});
+
 on("click", ".battle:not(.salvo) button[data-mark]", (square, event) => {
   if (event.detail < 2) say(`You have already fired at ${square.value}. Pick another square.`);
 });

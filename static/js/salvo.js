@@ -54,6 +54,11 @@ on("click", ".salvo button.sq", (square, event) => {
   if (!turn) toggleAim(square.value);
 });
 
+on("change", "#tool", ({ value }) => {
+  const advice = { aim: "Tap squares to aim.", rubber: "Tap a guess to rub it out." };
+  say(advice[value] ?? "Tap squares to pencil in your guess. Only you see it.");
+});
+
 on("click", "[data-lights]", (button) => {
   light(button.id, button.dataset.lights.split(" "));
   button.closest(":popover-open")?.hidePopover();

@@ -43,7 +43,7 @@ async def _act(request: Request, table: Table, form: Form) -> Response:
         return await answer(request, await service.coach.hint(table.id, secret), **_desk(form))
     if action == "assistant":
         table = await service.play.switch_assistant(table.id, secret, not table.notebook.assistant)
-        return await answer(request, table, **_desk(form))
+        return await answer(request, table, notice="assistant", **_desk(form))
     if action == "fire":
         return await _fire(request, table, squares_of(read_aim(rules.grid, form)))
     square = rules.grid.parse(form.get("square", ""))

@@ -15,7 +15,7 @@ from app.web.pages.pictures.history import Entry, history
 from app.web.pages.pictures.lake import Lake
 from app.web.pages.rendering import cached_macro, fleet_markup, square_markup, templates
 from app.web.pages.words.players import their_name, your_name
-from app.web.pages.words.remarks import NOTICES, Remark, remark_on_battle
+from app.web.pages.words.remarks import NOTICES, Remark, remark_on_assistant, remark_on_battle
 from app.web.pages.words.reports import Call, call_of, outcome_of
 
 _hulls_markup = cached_macro("parts/lake.html", "hulls", 256)
@@ -32,7 +32,7 @@ class News(NamedTuple):
 class Scene(NamedTuple):
     table: Table
     findings: Sequence[Finding] = ()
-    notice: str = ""  # a key of NOTICES
+    notice: str = ""  # a key of NOTICES, or "assistant" when it has just been switched
     aimed: Mask = 0  # without JavaScript, the aim and the tool travel through the server
     tool: str = "aim"
 
@@ -70,6 +70,8 @@ class Scene(NamedTuple):
     def remark(self) -> Remark:
         if self.notice in NOTICES:
             return Remark("thinking", NOTICES[self.notice])
+        if self.notice == "assistant" and self.table.notebook.assistant:
+            return remark_on_assistant(bool(self.findings))
         return remark_on_battle(self.table, self._their_answer())
 
     @property

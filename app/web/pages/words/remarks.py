@@ -39,20 +39,28 @@ def remark_on_battle(table: Table, their_turn: Sequence[Report]) -> Remark:
     if view.turn == "opponent":
         return Remark("thinking", f"Waiting for {mid_sentence(their_name(table))}…")
     if table.one_device:
-        return Remark("happy", f"{your_name(table)}: {_invitation(view, their_turn)}")
-    if not table.level or not view.your_chart.reports:
-        return Remark("happy", _invitation(view, their_turn))
+        return Remark("happy", _invitation(view, their_turn, f"Your turn, {your_name(table)}!"))
+    if not table.level:
+        return Remark("happy", _invitation(view, their_turn, "Your turn!"))
+    if not view.your_chart.reports:
+        return Remark("happy", _invitation(view, their_turn, "Find my boats!"))
     mood, lines = _reaction(view.your_chart.reports[-1], their_turn)
     line = lines[len(view.your_chart.reports) % len(lines)]
     return Remark(mood, f"{line} {'Your turn.' if their_turn else 'Fire again!'}")
 
 
-def _invitation(view: View, their_turn: Sequence[Report]) -> str:
-    if view.your_chart.reports and not their_turn:
-        return "A hit! Fire again."
+def remark_on_assistant(has_findings: bool) -> Remark:
+    if has_findings:
+        return Remark("pleased", "These marks are certain. Tap one to hear why.")
+    return Remark("thinking", "Nothing more is certain yet. The assistant will keep looking.")
+
+
+def _invitation(view: View, their_turn: Sequence[Report], greeting: str) -> str:
+    if view.your_chart.reports:
+        return greeting if their_turn else "A hit! Fire again."
     if view.rules.salvo:
-        return f"Your turn! Aim at {spelled_count(view.shots_allowed, 'square')}, then Fire."
-    return "Your turn!" if view.your_chart.reports else "Your turn! Tap a square to fire."
+        return f"{greeting} Aim at {spelled_count(view.shots_allowed, 'square')}, then Fire."
+    return f"{greeting} Tap a square to fire."
 
 
 def _reaction(yours: Report, his: Sequence[Report]) -> tuple[str, tuple[str, ...]]:

@@ -11,6 +11,8 @@ from app.engine.layout import Layout
 from app.engine.rules import Rules
 from app.engine.shuffle import shuffle
 from app.hop.hard import hard_volley
+from app.hop.hiding import hiding_place
+from app.hop.master import master_volley
 from app.hop.simple import easy_volley, medium_volley
 
 Shooter: TypeAlias = Callable[[Chart, int, Random], tuple[Square, ...]]
@@ -29,7 +31,7 @@ _SHOOTERS: dict[Level, Shooter] = {
     Level.EASY: easy_volley,
     Level.MEDIUM: medium_volley,
     Level.HARD: hard_volley,
-    Level.MASTER: hard_volley,
+    Level.MASTER: master_volley,
 }
 
 
@@ -51,4 +53,4 @@ def is_quick(level: Level, rules: Rules) -> bool:
 
 
 def hide(level: Level, rules: Rules, rng: Random) -> Layout:
-    return shuffle(rules, rng)
+    return hiding_place(rules, rng) if level == Level.MASTER else shuffle(rules, rng)

@@ -15,17 +15,17 @@ _TINY = 1e-12
 def density(chart: Chart) -> Floats:
     """About how many boats to expect on each square. All zero if the reports cannot be true."""
     position = Position.of(chart, candidates(chart))
-    return place_chances(position, chart.rules.pooled).astype(np.float32) @ position.cover
+    return rough_chances(position).astype(np.float32) @ position.cover
 
 
-def place_chances(position: Position, pooled: bool) -> Floats:
+def rough_chances(position: Position) -> Floats:
     """Share each open hit among the places on it, and spread the rest of each boat evenly."""
     even: Floats = 1 / np.bincount(position.boat)[position.boat]
     if not len(position.demands):
         return even
     claims = position.claims
     claimed = claims.sum(axis=1)
-    appeal = even * (_PULL_OF_A_POOLED_HIT if pooled else _PULL_OF_A_HIT) ** claimed
+    appeal = even * (_PULL_OF_A_POOLED_HIT if position.rules.pooled else _PULL_OF_A_HIT) ** claimed
     shares = position.demands / (appeal @ claims + _TINY)
     explaining = appeal * (claims @ shares) / np.maximum(claimed, 1)
     busy = position.boat_totals(explaining)

@@ -6,6 +6,7 @@ import numpy as np
 
 from app.engine.chart import Chart
 from app.engine.grid import Mask, squares_of
+from app.engine.rules import Rules
 from app.solver.deductions import shared_squares, sinking_places, unattributed_volleys
 from app.solver.places import Floats, Indices, PlaceSet, PlaceTable, flags_of, table_of
 
@@ -17,6 +18,7 @@ class Position(NamedTuple):
     pooled volley, or the sinkings of a volley.
     """
 
+    rules: Rules
     table: PlaceTable
     rows: Indices  # of the table, so they come boat by boat
     boat: Indices  # for each place
@@ -39,11 +41,13 @@ class Position(NamedTuple):
                 if report.sunk:
                     claims = np.column_stack([claims, flags_of(sinking, len(table.masks))[rows]])
                     demands.append(len(report.sunk))
-        return cls(table, rows, table.boat[rows], cover, claims, np.array(demands, np.float32))
+        return cls(
+            chart.rules, table, rows, table.boat[rows], cover, claims, np.array(demands, np.float32)
+        )
 
     def boat_totals(self, weights: Floats) -> Floats:
         """For each place, the total weight of its boat's places."""
-        return np.bincount(self.boat, weights)[self.boat]
+        return np.bincount(self.boat, weights).astype(weights.dtype)[self.boat]
 
 
 def _open_hits(table: PlaceTable, chart: Chart, places: PlaceSet) -> Mask:

@@ -33,7 +33,13 @@ class _Partials(NamedTuple):
     slack: Indices
 
     def take(self, chosen: Indices) -> "_Partials":
-        return _Partials(*[field.take(chosen, axis=-1) for field in self])  # type: ignore[attr-defined]
+        return _Partials(
+            self.occupied.take(chosen, axis=1),
+            self.tallies.take(chosen, axis=1),
+            self.weight[chosen],
+            self.promise[chosen],
+            self.slack[chosen],
+        )
 
 
 def census(puzzle: Puzzle, breadth: int, rng: np.random.Generator) -> Census:
@@ -132,5 +138,5 @@ def _covering(puzzle: Puzzle, layouts: _Partials) -> Floats:
         np.bincount(as_bytes[byte // 8, byte % 8 :: 8], layouts.weight, 256)
         for byte in range((puzzle.squares + 7) // 8)
     ]
-    covering: Floats = (np.array(totals) @ _BITS_OF_BYTE).ravel()[: puzzle.squares]
+    covering: Floats = (np.array(totals, float) @ _BITS_OF_BYTE).ravel()[: puzzle.squares]
     return covering

@@ -130,6 +130,9 @@ def _pool_for(url: str) -> BlockingConnectionPool:
         if not parts.hostname or parts.fragment or not re.fullmatch(r"/?\d*", parts.path):
             raise ValueError
         pool = BlockingConnectionPool.from_url(url, max_connections=_CONNECTIONS, protocol=2)
+        # We keep our own deadline. On Python 3.11 the library's can swallow a cancellation,
+        # which would hang a shutdown.
+        pool.connection_kwargs.update(socket_timeout=None, decode_responses=False)
         pool.connection_class(**pool.connection_kwargs)  # refuses unknown options; sends nothing
     except (ValueError, TypeError, RedisError):
         raise StoreRefused(

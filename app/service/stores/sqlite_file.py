@@ -9,6 +9,7 @@ from app.service.errors import StoreRefused
 APPLICATION_ID = int.from_bytes(b"SeaB")
 SCHEMA_VERSION = 1
 _BUSY_SECONDS = 0.2  # only an operator's own write can keep the server waiting
+_NOT_OURS = "is damaged, or is not a Sea Battle database"
 
 # `updated` has no index: it would double the pages written by every move, to speed up a sweep.
 _SCHEMA = f"""
@@ -78,7 +79,7 @@ def _inspect(path: Path) -> None:
         if _is_blank(database) and path.stat().st_size != 1:  # SQLite reads one byte as none
             return
         if _pragma(database, "application_id") != APPLICATION_ID:
-            raise _refusal(path, "is not a Sea Battle database")
+            raise _refusal(path, _NOT_OURS)
         if (version := _pragma(database, "user_version")) != SCHEMA_VERSION:
             newer = isinstance(version, int) and version > SCHEMA_VERSION
             raise _refusal(path, "is from a newer version of Sea Battle" if newer else "is damaged")
@@ -135,7 +136,7 @@ def _reason(error: Exception) -> str:
         case sqlite3.SQLITE_BUSY:
             return "is in use by another server"
         case sqlite3.SQLITE_NOTADB:
-            return "is damaged, or is not a Sea Battle database"
+            return _NOT_OURS
         case sqlite3.SQLITE_CORRUPT:
             return "is damaged"
     return f"cannot be opened ({getattr(error, 'strerror', None) or error})"

@@ -1,0 +1,194 @@
+"""Two services on one real Redis."""
+
+import asyncio
+
+import pytest
+
+from app.service import watch
+from app.service.errors import Unavailable
+from app.service.stores import open_store
+from app.service.stores import redis as redis_store
+from app.service.table import Pulse
+from tests.support.services import (
+    ANN,
+    BOB,
+    LAKE,
+    eventually,
+    friends_battle,
+    hop_battle,
+    next_pulse,
+    refused,
+)
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture
+async def pair(redis_server, start_service):
+    return await start_service(redis_server.url), await start_service(redis_server.url)
+
+
+@pytest.fixture
+def quick_beat(monkeypatch):
+    monkeypatch.setattr(watch, "BEAT_SECONDS", 0.05)
+
+
+@pytest.fixture
+def no_beat(monkeypatch):
+    monkeypatch.setattr(watch, "BEAT_SECONDS", 1e6)
+    monkeypatch.setattr(redis_store, "LEASE_SECONDS", 1e6)
+
+
+async def until_both_listen(redis_server):
+    async def both_listen():
+        return redis_server.client.pubsub_numsub("sea-battle:news:0")[0][1] == 2
+
+    await eventually(both_listen)
+
+
+async def test_neither_answers_from_a_stale_copy(pair):
+    table = await hop_battle(pair[0])
+    for square in range(12):
+        mover, other = pair[square % 2], pair[1 - square % 2]
+        table = await mover.play.fire(table.id, ANN, [square], table.version)
+        assert await other.play.look(table.id, ANN) == table
+    await pair[0].play.resign(table.id, ANN)
+    await pair[0].lobby.erase_record(ANN)
+    with refused("unknown_game"):
+        await pair[1].play.look(table.id, ANN)
+
+
+async def test_a_copy_from_a_history_that_redis_lost_is_not_trusted(pair, redis_server):
+    table = await hop_battle(pair[0])
+    key = f"sea-battle:game:{table.id}"
+    earlier = redis_server.client.hgetall(key)
+    await pair[0].play.fire(table.id, ANN, [1])
+    redis_server.client.hset(key, mapping=earlier)
+    other_history = await pair[1].play.fire(table.id, ANN, [2])
+    assert await pair[0].play.look(table.id, ANN) == other_history
+
+
+async def test_racing_moves_all_land_exactly_once(pair):
+    table = await hop_battle(pair[0])
+    shots = [each.play.fire(table.id, ANN, [square]) for square in range(10) for each in pair]
+    answers = await asyncio.gather(*shots, return_exceptions=True)
+    refusals = [answer.code for answer in answers if isinstance(answer, Exception)]
+    assert refusals == ["already_fired"] * 10
+    final = await pair[1].play.look(table.id, ANN)
+    assert (final.view.your_chart.fired, final.version) == (2**10 - 1, table.version + 10)
+
+
+async def test_moves_presence_and_deletion_cross_at_once(no_beat, pair, redis_server):
+    await until_both_listen(redis_server)
+    table = await pair[0].lobby.invite_friend(ANN, LAKE, "you")
+    anns = pair[0].watch(table.id, ANN)
+    assert await next_pulse(anns) == Pulse(1, False)
+    await pair[1].lobby.join(table.invite, BOB)
+    assert await next_pulse(anns) == Pulse(2, False)
+    bobs = pair[1].watch(table.id, BOB)
+    assert await next_pulse(bobs) == await next_pulse(anns) == Pulse(2, True)
+    await bobs.aclose()
+    assert await next_pulse(anns) == Pulse(2, False)
+    await pair[1].lobby.call_off(table.id, BOB)
+    assert await next_pulse(anns) is None
+
+
+async def test_a_server_that_closes_takes_its_watchers_with_it(no_beat, pair, redis_server):
+    await until_both_listen(redis_server)
+    table = await friends_battle(pair[0])
+    anns, bobs = pair[0].watch(table.id, ANN), pair[1].watch(table.id, BOB)
+    await next_pulse(bobs)
+    assert (await next_pulse(anns)).friend_connected
+    await pair[1].close()
+    assert not (await next_pulse(anns)).friend_connected
+
+
+async def test_presence_that_is_not_renewed_lapses(quick_beat, pair, redis_server, monkeypatch):
+    table = await friends_battle(pair[0])
+    anns = pair[0].watch(table.id, ANN)
+    assert not (await next_pulse(anns)).friend_connected
+    monkeypatch.setattr(redis_store, "LEASE_SECONDS", 1.0)
+    doomed = open_store(redis_server.url)
+    await doomed.relay.exchange({table.id: frozenset([1])})
+    await doomed.close()
+    assert (await next_pulse(anns)).friend_connected
+    assert not (await next_pulse(anns)).friend_connected
+
+
+async def test_a_missed_event_is_made_up_for(quick_beat, pair, redis_server):
+    table = await hop_battle(pair[0])
+    anns = pair[0].watch(table.id, ANN)
+    await next_pulse(anns)
+    redis_server.client.execute_command("ACL", "SETUSER", "default", "-subscribe")
+    redis_server.client.client_kill_filter(_type="pubsub")
+    fired = await pair[1].play.fire(table.id, ANN, [0])
+    assert (await next_pulse(anns)).version == fired.version
+
+
+async def test_play_and_watches_resume_after_redis_is_killed(no_beat, pair, redis_server):
+    table = await hop_battle(pair[0])
+    anns = pair[0].watch(table.id, ANN)
+    await next_pulse(anns)
+    redis_server.kill()
+    for attempt in pair[0].play.look(table.id, ANN), hop_battle(pair[1]), pair[0].check():
+        with refused("store_unavailable"):
+            await attempt
+    redis_server.start()
+    await until_both_listen(redis_server)
+    fired = await pair[1].play.fire(table.id, ANN, [0], table.version)
+    assert (await next_pulse(anns)).version == fired.version
+
+
+async def test_a_silent_redis_is_given_up_on_once_not_by_each_request(pair, redis_server, caplog):
+    table = await hop_battle(pair[0])
+    with redis_server.frozen():
+        shots = [pair[0].play.fire(table.id, ANN, [square]) for square in range(100)]
+        async with asyncio.timeout(50 * redis_store.PATIENCE_SECONDS):
+            answers = await asyncio.gather(*shots, return_exceptions=True)
+    assert all(isinstance(answer, Unavailable) for answer in answers)
+    assert 1 <= caplog.text.count("Redis cannot be used") <= 4
+    assert await eventually(lambda: pair[0].play.look(table.id, ANN)) == table
+
+
+async def test_a_full_redis_refuses_the_move_and_keeps_the_game(pair, redis_server):
+    table = await hop_battle(pair[0])
+    redis_server.client.config_set("maxmemory", 1)
+    for attempt in pair[0].play.fire(table.id, ANN, [0]), pair[0].check():
+        with refused("store_unavailable"):
+            await attempt
+    assert await pair[0].play.look(table.id, ANN) == table
+
+
+async def test_a_password_is_used_and_never_logged(redis_server, start_service, caplog):
+    redis_server.client.config_set("requirepass", "hunter2")
+    await (await start_service(redis_server.url.replace("//", "//:hunter2@"))).check()
+    with refused("store_unavailable") as refusal:
+        await (await start_service(redis_server.url.replace("//", "//:hunter3@"))).check()
+    assert "Redis cannot be used" in caplog.text
+    assert "hunter" not in caplog.text + str(refusal.value)
+
+
+async def test_one_damaged_game_leaves_the_others(pair, redis_server):
+    damaged, sound = await hop_battle(pair[0]), await hop_battle(pair[0])
+    redis_server.client.hset(f"sea-battle:game:{damaged.id}", "record", "rubbish")
+    with refused("damaged_game"):
+        await pair[0].play.look(damaged.id, ANN)
+    await pair[0].play.fire(sound.id, ANN, [0])
+    assert len(await pair[0].lobby.games_of(ANN)) == 2
+
+
+async def test_a_game_from_a_newer_server_is_left_for_that_server(pair, redis_server):
+    table = await hop_battle(pair[0])
+    key = f"sea-battle:game:{table.id}"
+    newer = b"2" + redis_server.client.hget(key, "record")[1:]
+    redis_server.client.hset(key, "record", newer)
+    with pytest.raises(Unavailable, match="newer version"):
+        await pair[0].play.resign(table.id, ANN)
+    assert redis_server.client.hget(key, "record") == newer
+
+
+async def test_a_deleted_game_leaves_no_keys(pair, redis_server):
+    table = await hop_battle(pair[0])
+    await pair[0].play.resign(table.id, ANN)
+    await pair[0].lobby.erase_record(ANN)
+    assert redis_server.client.keys() == []

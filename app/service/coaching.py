@@ -1,8 +1,5 @@
 """The coach, for seated players. Its thinking runs in the thinker's workers."""
 
-import secrets
-from random import Random
-
 from app.coach.assistant import Finding, findings
 from app.coach.hints import hint
 from app.coach.record import Praise, praise
@@ -36,8 +33,9 @@ class Coach:
             raise NotAllowed("wrong_phase", "Hints are for the battle.")
         if table.notebook.hint:
             return table
-        rng = Random(secrets.randbits(128))
-        squares, reason = await self._thinker.move(hint, view.your_chart, view.shots_allowed, rng)
+        squares, reason = await self._thinker.move(
+            hint, view.your_chart, view.shots_allowed, table.id
+        )
         return await self._play.take_hint(game_id, secret, Hint(squares, reason), table.version)
 
     async def praise(self, secret: str, table: Table) -> Praise:

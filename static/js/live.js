@@ -3,7 +3,7 @@
 import { byId, onEveryRender, shownVersion } from "./page.js";
 
 const RETRY_MS = 2000;
-const POLL_MS = 20000;
+const POLL_MS = { visible: 3000, hidden: 20000 };
 // A browser has six connections to a server, so older tabs give theirs up, and poll.
 const MOST_NEWER_TABS = 3;
 
@@ -32,7 +32,7 @@ function disconnect() {
 function connect() {
   disconnect();
   if (!byId("catch-up")) return;
-  if (newerTabs.size >= MOST_NEWER_TABS && document.hidden) return poll();
+  if (newerTabs.size >= MOST_NEWER_TABS) return poll();
   source = new EventSource(byId("catch-up").dataset.stream);
   source.onmessage = ({ data }) => {
     const { version, friend } = JSON.parse(data);
@@ -52,7 +52,7 @@ function connect() {
 
 function poll() {
   catchUp();
-  timer = setTimeout(connect, POLL_MS);
+  timer = setTimeout(connect, POLL_MS[document.visibilityState]);
 }
 
 function wake() {
@@ -82,6 +82,7 @@ document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
 onEveryRender(() => byId("catch-up") || disconnect());
 document.addEventListener("visibilitychange", wake);
 addEventListener("online", wake);
+addEventListener("focus", () => source || wake());
 addEventListener("pagehide", disconnect);
 if (byId("catch-up")) tabs.postMessage(thisTab);
 connect();

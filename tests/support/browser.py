@@ -11,6 +11,7 @@ TABLET = {"width": 768, "height": 1024}
 DESKTOP = {"width": 1280, "height": 800}
 PATIENCE_MS = 30_000  # only a fault should ever use it up
 
+_AXE = Axe()
 _STAY_OFFLINE = (
     "--disable-background-networking",
     "--disable-component-update",
@@ -18,6 +19,17 @@ _STAY_OFFLINE = (
     "--no-first-run",
 )
 _SHOWS_A_LATER_VERSION = "was => Number(document.getElementById('version')?.value) > was"
+# One round trip for a whole volley, since a game has dozens.
+_TAKE_TURN = """wanted => {
+  const byId = (id) => document.getElementById(id);
+  const open = [...document.querySelectorAll('[data-lake="theirs"] [data-square]:not([data-mark])')];
+  const preferred = wanted.flatMap((name) => open.filter((square) => square.value === name));
+  const version = Number(byId("version").value);
+  const volley = [...new Set([...preferred, ...open])].slice(0, byId("fire")?.dataset.shots ?? 1);
+  for (const square of volley) square.click();
+  byId("fire")?.click();
+  return version;
+}"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -64,7 +76,7 @@ class Player:
         return hulls.evaluate_all("all => all.map(hull => hull.dataset.boat.split(' '))")
 
     def version(self) -> int:
-        return int(self.page.locator("#version").input_value())
+        return self.page.evaluate("() => Number(document.getElementById('version').value)")
 
     def result(self) -> str | None:
         return self.page.evaluate("() => document.querySelector('[data-result]')?.dataset.result")
@@ -80,16 +92,16 @@ class Player:
         version = self.version()
         for name in squares:
             self.square(name).click()
-        if self.page.locator("#fire").count() and self.version() == version:
+        if self.page.locator("#fire").count():
             self.page.locator("#fire").click()
-        self.page.wait_for_function(_SHOWS_A_LATER_VERSION, arg=version)
+        self._wait_for_version_after(version)
 
     def take_turn(self, wanted: list[str] | None = None) -> None:
         """One volley, at the first unfired squares or at the first of `wanted`."""
-        unfired, fire = self.unfired(), self.page.locator("#fire")
-        size = int(fire.get_attribute("data-shots")) if fire.count() else 1
-        order = dict.fromkeys([name for name in wanted or () if name in unfired] + unfired)
-        self.fire(*list(order)[:size])
+        self._wait_for_version_after(self.page.evaluate(_TAKE_TURN, wanted or []))
+
+    def _wait_for_version_after(self, version: int) -> None:
+        self.page.wait_for_function(_SHOWS_A_LATER_VERSION, arg=version, polling=10)
 
     def play_to_the_end(self) -> str:
         while not (result := self.result()):
@@ -106,7 +118,7 @@ class Player:
         found = []
         for theme in ("light", "dark"):
             self.page.emulate_media(color_scheme=theme)
-            for violation in Axe().run(self.page).response["violations"]:
+            for violation in _AXE.run(self.page).response["violations"]:
                 targets = [node["target"] for node in violation["nodes"]][:3]
                 found.append(f"{theme}: {violation['id']} at {targets}")
         return found

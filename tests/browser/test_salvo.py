@@ -1,0 +1,104 @@
+"""The Salvo notebook. A friend's page shows where the hidden boats really are."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.friends import begin, invite, join, wait_for_turn, water_of
+
+
+@pytest.fixture
+def friends(new_player):
+    ann, bob = new_player(), new_player()
+    join(bob, invite(ann, "salvo"))
+    begin(ann, bob)
+    return ann, bob
+
+
+def play_round(ann, bob, *squares):
+    ann.fire(*squares)
+    wait_for_turn(bob)
+    bob.take_turn()
+    wait_for_turn(ann)
+
+
+def squares_with(player, selector):
+    found = player.page.locator(f'[data-lake="theirs"] {selector}')
+    return set(found.evaluate_all("all => all.map(square => square.dataset.square)"))
+
+
+def test_aiming_needs_no_server_and_fire_needs_a_full_volley(player):
+    player.start("salvo")
+    player.page.context.set_offline(True)
+    for square in ("A1", "B2", "A1"):
+        player.square(square).click()
+    player.page.locator("#fire").click(force=True)
+    expect(player.page.locator("#bubble")).to_have_text("Aim at 2 more squares first.")
+    for square in ("C3", "D4", "E5"):
+        player.square(square).click()
+    assert squares_with(player, "[aria-pressed=true]") == {"B2", "C3", "D4"}
+    player.page.context.set_offline(False)
+    player.page.locator("#fire").dblclick()
+    expect(player.page.locator("#fire")).to_have_text("Fire 0/3")
+    assert set(player.marks()) == {"B2", "C3", "D4"}
+
+
+def test_the_notebook_keeps_the_books(friends):
+    ann, bob = friends
+    carrier, water = bob.boats()[0], water_of(bob)
+    mixed, missed, hit = [carrier[0], *water[:2]], water[2:5], carrier[1:4]
+    for volley in (mixed, missed, hit):
+        play_round(ann, bob, *volley)
+
+    assert squares_with(ann, '[data-mark="unknown"][data-turn="1"]') == set(mixed)
+    assert squares_with(ann, '[data-mark="miss"][data-turn="2"]') == set(missed)
+    assert squares_with(ann, '[data-mark="hit"][data-turn="3"]') == set(hit)
+    assert ann.page.locator("#boat-0 .boxes b").all_inner_texts() == ["1", "3", "3", "3", ""]
+
+    ann.button("Carrier").click()
+    assert squares_with(ann, ".lit") == {*mixed, *hit}
+    ann.square(mixed[1]).click()
+    assert squares_with(ann, ".lit") == set(mixed)
+    expect(ann.page.locator("#bubble")).to_contain_text("Two misses, one hit: one on the Carrier")
+    ann.button("History").click()
+    ann.button("Turn 2: light it up").click()
+    assert squares_with(ann, ".lit") == set(missed)
+
+
+def test_pencil_marks_are_private_and_survive_a_reload(friends):
+    ann, bob = friends
+    bobs_page = bob.page.request.get(bob.page.url).text()
+    for tool, square in [("✎ Water", "A1"), ("✎ Cruiser", "B2"), ("✎ Water", "C3")]:
+        ann.page.locator("#tool").select_option(label=tool)
+        ann.square(square).click()
+    ann.page.locator("#tool").select_option(label="Rub out")
+    ann.square("A1").click()
+    ann.page.locator("#tool").select_option(label="Aim")
+    expect(ann.square("C3")).to_have_attribute("data-note", "water")
+    expect(ann.square("A1")).to_have_accessible_name("A1")
+    expect(ann.page.locator("#tool")).to_have_value("aim")
+    ann.page.reload()
+    assert squares_with(ann, "[data-note]") == {"B2", "C3"}
+    expect(ann.square("B2")).to_have_accessible_name("B2, pencilled: Cruiser")
+    assert bob.page.request.get(bob.page.url).text() == bobs_page
+
+
+def test_the_assistant_marks_what_is_certain_and_says_why(friends):
+    ann, bob = friends
+    carrier = bob.boats()[0]
+    play_round(ann, bob, *carrier[::2])
+    assert squares_with(ann, ".certain") == set()
+    ann.button("Assistant").click()
+    gap = ann.square(carrier[1])
+    expect(gap).to_have_attribute("data-note", "boat")
+    assert squares_with(ann, '.certain[data-note="boat"]') <= set(carrier)
+    assert set() < squares_with(ann, '.certain[data-note="water"]') <= set(water_of(bob))
+    gap.click()
+    expect(ann.page.locator("#bubble")).to_contain_text("Carrier")
+
+
+def test_a_half_made_aim_survives_the_friends_move(friends):
+    ann, bob = friends
+    bob.square("J10").click()
+    ann.take_turn()
+    wait_for_turn(bob)
+    assert squares_with(bob, "[aria-pressed=true]") == {"J10"}

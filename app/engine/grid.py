@@ -97,6 +97,17 @@ class Grid:
         wide = mask | self.left_and_right(mask)
         return wide | self.above_and_below(wide)
 
+    def starts_across(self, mask: Mask, length: int) -> Mask:
+        """The squares from which the mask runs on to the right for `length` squares."""
+        for _ in range(length - 1):
+            mask &= mask >> 1 & self._off_right_edge
+        return mask
+
+    def starts_down(self, mask: Mask, length: int) -> Mask:
+        for _ in range(length - 1):
+            mask &= mask >> self.width
+        return mask
+
     def line(self, column: int, row: int, length: int, down: bool) -> Mask | None:
         """A straight run from its top left square, or None if it leaves the lake."""
         columns, rows = (1, length) if down else (length, 1)

@@ -50,6 +50,14 @@ def checked_layout(rules: Rules, boats: Sequence[Mask]) -> Layout:
     return Layout(tuple(boats))
 
 
+def in_fleet_order(rules: Rules, boats: Iterable[Mask]) -> Layout:
+    """The layout of boats that are known to be legal, given in any order."""
+    by_length: dict[int, list[Mask]] = {length: [] for length in rules.fleet}
+    for boat in boats:
+        by_length[boat.bit_count()].append(boat)
+    return Layout(tuple(by_length[length].pop() for length in rules.fleet))
+
+
 def read_layout(rules: Rules, boats: Iterable[Sequence[str]]) -> Layout:
     """A layout from each boat's squares as people type them, in any order."""
     masks = []

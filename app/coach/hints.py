@@ -25,7 +25,7 @@ def hint(chart: Chart, size: int, seed: str) -> tuple[tuple[Square, ...], str]:
 
 
 def why_square(outlook: Outlook, square: Square) -> str:
-    name, chances = outlook.names[square], outlook.odds.chances
+    name, chances = outlook.names[square], outlook.chances
     chance = f"Chance of a hit: {outlook.chance(square)}."
     if outlook.is_boat(square):
         return f"There must be a boat at {name}: nothing else fits what you know."

@@ -11,6 +11,8 @@ from app.engine.grid import Square, first_square
 from app.engine.names import boat_names
 from app.solver import Odds
 
+_DOUBT = 1e-6
+
 
 class Lead(NamedTuple):
     """A hit next to a square, on a boat that may go on through it."""
@@ -30,6 +32,19 @@ class Outlook:
         return certainty(self.chart, self.odds)
 
     @cached_property
+    def chances(self) -> tuple[float, ...]:
+        """A sample may miss a rare layout, so only proof makes a chance exactly 0 or 1."""
+        if self.odds.exact:
+            return self.odds.chances
+        settled = self.certain.water | self.certain.boats
+        return tuple(
+            float(self.is_boat(square))
+            if settled >> square & 1
+            else min(max(chance, _DOUBT), 1 - _DOUBT)
+            for square, chance in enumerate(self.odds.chances)
+        )
+
+    @cached_property
     def _findings(self) -> tuple[Finding, ...]:
         return findings_given(self.chart, self.odds)
 
@@ -43,7 +58,10 @@ class Outlook:
         return bool(self.certain.boats >> square & 1)
 
     def chance(self, square: Square) -> str:
-        return percent(self.odds.chances[square])
+        return percent(self.chances[square])
+
+    def expected_hits(self, squares: tuple[Square, ...]) -> float:
+        return sum(self.chances[square] for square in squares)
 
     def lead_to(self, square: Square) -> Lead | None:
         grid, hits = self.chart.rules.grid, self.chart.hits

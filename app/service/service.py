@@ -55,6 +55,7 @@ class Service:
         self.end_watches()
         await asyncio.gather(*self._chores, return_exceptions=True)
         await self._watches.exchange()  # other servers learn at once that our watchers have left
+        self.coach.close()
         self.dealer.close()
         self.thinker.close()
         await self._store.close()

@@ -1,10 +1,13 @@
 """Charts for the coach's tests and benchmarks."""
 
+from itertools import pairwise
 from random import Random
 
+from app.coach.review import Verdict, judge
 from app.engine.chart import Chart
 from app.engine.layout import Layout, read_layout_text
 from app.engine.rules import Rules
+from app.engine.shuffle import shuffle
 from app.hop import Level, choose_volley
 from tests.solver.charts import fire
 
@@ -27,3 +30,10 @@ def charts_of_game(level: Level, rules: Rules, layout: Layout, rng: Random) -> l
         size = rules.volley_size(len(rules.fleet), chart.unfired.bit_count())
         charts.append(fire(chart, layout, choose_volley(level, chart, size, rng)))
     return charts
+
+
+def review_of_game(level: Level, rules: Rules, seed: int) -> list[Verdict]:
+    """Hop against a shuffled fleet, as in the arena. A seed gives every level the same fleet."""
+    layout = shuffle(rules, Random(f"fleet {seed}"))
+    charts = charts_of_game(level, rules, layout, Random(f"shots {seed}"))
+    return [judge(before, after.reports[-1], "review") for before, after in pairwise(charts)]

@@ -1,0 +1,51 @@
+"""The review of a finished game."""
+
+from typing import Annotated
+
+from fastapi import Request
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from app.coach.review import Verdict
+from app.web.api.answers import Chance
+from app.web.api.calls import GameId, Token, errors, new_router, service_of
+
+router = new_router()
+
+
+class ReviewedShot(TypedDict):
+    square: str
+    hit: Annotated[bool, Field(description="Given even when pooled, since the game is over.")]
+    chance: Annotated[Chance, Field(description="Of a hit, as the odds stood before the volley.")]
+
+
+class ReviewedVolley(TypedDict):
+    shots: list[ReviewedShot]
+    suggested: Annotated[list[str], Field(description="A volley that Master would have fired.")]
+
+
+class Review(TypedDict):
+    volleys: list[ReviewedVolley]
+
+
+@router.get("/games/{id}/review", responses=errors(401, 404, 409, 422, 503))
+async def review_game(request: Request, game_id: GameId, token: Token) -> Review:
+    """Once the game is over: your volleys, with the odds as they stood before each."""
+    service = service_of(request)
+    table = await service.play.look(game_id, token)
+    verdicts = await service.coach.review(table)
+    assert table.view.their_layout
+    names, boats = table.view.rules.grid.names, table.view.their_layout.occupied
+
+    def volley_json(verdict: Verdict) -> ReviewedVolley:
+        shots = [
+            ReviewedShot(
+                square=names[square],
+                hit=bool(boats >> square & 1),
+                chance=round(verdict.chances[square], 6),
+            )
+            for square in verdict.report.squares
+        ]
+        return {"shots": shots, "suggested": [names[square] for square in verdict.suggested]}
+
+    return {"volleys": [volley_json(verdict) for verdict in verdicts]}

@@ -1,0 +1,83 @@
+"""Servers to measure, and how figures are taken and told."""
+
+import statistics
+import sys
+import tempfile
+from collections.abc import Awaitable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import psutil
+
+from tests.benchmarks.server.wire import Answer
+from tests.support.server import Server
+
+KB = 1_000
+
+
+class Row(NamedTuple):
+    measure: str
+    figure: float
+    unit: str
+    most: float | None = None  # the target
+    detail: str = ""
+
+    @property
+    def missed(self) -> bool:
+        return self.most is not None and self.figure > self.most
+
+    def __str__(self) -> str:
+        verdict = "MISSED" if self.missed else "met"
+        target = "" if self.most is None else f"at most {self.most:g}: {verdict}"
+        figure = f"{self.figure:,.{2 if self.figure < 100 and self.figure % 1 else 0}f}"
+        return f"{self.measure:<58}{figure:>7} {self.unit:<3}{target:<21}{self.detail}".rstrip()
+
+
+@contextmanager
+def game_server() -> Iterator[Server]:
+    """The real command, on a new SQLite file."""
+    with tempfile.TemporaryDirectory() as folder, Server(f"sqlite:///{folder}/games") as server:
+        yield server
+        if "Traceback" in server.output():
+            raise RuntimeError(server.output())
+
+
+def empty_server() -> Server:
+    return Server("", command=(sys.executable, "-m", "tests.benchmarks.server.empty"))
+
+
+def cpu_seconds(server: Server) -> float:
+    return sum(psutil.Process(server.process.pid).cpu_times()[:2])
+
+
+def resident_bytes(server: Server) -> int:
+    return psutil.Process(server.process.pid).memory_info().rss
+
+
+def percentile(answers: Sequence[Answer], rank: int) -> float:
+    """Of the time that they took, in milliseconds."""
+    times = [1000 * answer.seconds for answer in answers]
+    return statistics.quantiles(times, n=100, method="inclusive")[rank - 1]
+
+
+class Tally:
+    """One side of a ratio. The sides take short turns, so that a noisy machine slows both."""
+
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._cpu = 0.0
+        self.answers: list[Answer] = []
+
+    async def add(self, work: Awaitable[list[Answer]]) -> None:
+        before = cpu_seconds(self._server)
+        self.answers += await work
+        self._cpu += cpu_seconds(self._server) - before
+
+    @property
+    def microseconds(self) -> float:
+        """Of the server's CPU, for each answer."""
+        return 1e6 * self._cpu / len(self.answers)
+
+    def against(self, other: "Tally", measure: str, most: float) -> Row:
+        detail = f"{self.microseconds:.0f} µs against {other.microseconds:.0f} µs"
+        return Row(measure, self.microseconds / other.microseconds, "×", most, detail)

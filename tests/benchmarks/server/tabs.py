@@ -1,0 +1,90 @@
+"""A game in a browser's tab, played from the markup alone."""
+
+import random
+import re
+from typing import Self
+
+from app.engine.grid import squares_of
+from app.engine.presets import DEFAULT_RULES
+from tests.benchmarks.server.wire import Answer, Refused, Wire, new_cookie
+
+_GRID = DEFAULT_RULES.grid
+_BOATS = re.compile(r'name="boats" value="([^"]+)"')
+_REDIRECT = re.compile(r"hx-redirect: (\S+)")
+_VERSION = re.compile(r'name="version" value="(\d+)"')
+_DIMMED = re.compile(r'id="theirs-(\w+)" class="sq dimmed')
+_INVITATION = re.compile(r"/join/\w+")
+
+
+class Tab:
+    """It hunts at random, follows up its hits and leaves dimmed water alone, as people do."""
+
+    def __init__(self, wire: Wire, cookie: str, opened: Answer) -> None:
+        self.wire = wire
+        self.cookie = cookie
+        self.path = _REDIRECT.findall(opened.head)[0]
+        self.version = 0
+        self.over = False
+        self.missed = False
+        self._wanted = dict.fromkeys(random.sample(_GRID.names, _GRID.size))  # the best is last
+
+    @classmethod
+    async def against_hop(cls, wire: Wire, level: str) -> Self:
+        cookie = new_cookie()
+        boats = _BOATS.findall((await wire.ask("GET", f"/new?level={level}", cookie)).text)[0]
+        tab = cls(wire, cookie, await wire.ask("POST", "/games", cookie, boats=boats, level=level))
+        await tab.look()
+        return tab
+
+    @classmethod
+    async def friends(cls, hosts: Wire, guests: Wire) -> tuple[Self, Self]:
+        """In battle, with the host to fire."""
+        ann, bob = new_cookie(), new_cookie()
+        host = cls(hosts, ann, await hosts.ask("POST", "/friend", ann, first="you"))
+        invitation = _INVITATION.findall((await host.look()).text)[0]
+        guest = cls(guests, bob, await guests.ask("POST", invitation, bob))
+        for seat, tab in (1, guest), (0, host):
+            boats = _BOATS.findall((await tab.look()).text)[0]
+            await tab._ask("POST", "/set-up", do="start", seat=seat, boats=boats)
+        return host, guest
+
+    async def look(self) -> Answer:
+        return await self._ask("GET", "")
+
+    async def listen(self, wire: Wire) -> None:
+        await wire.ask("GET", f"{self.path}/stream", self.cookie)
+
+    async def tap(self) -> Answer:
+        name, _ = self._wanted.popitem()
+        answer = await self._ask("POST", "/tap", version=self.version, square=name)
+        mark = re.search(rf'id="theirs-{name}"[^>]* data-mark="(\w+)"', answer.text)
+        if not mark:
+            raise Refused(f"The tap at {name} left no mark.")
+        self.missed = mark[1] == "miss"
+        if mark[1] == "hit":
+            self._follow_up(name)
+        for dimmed in _DIMMED.findall(answer.text):
+            self._wanted.pop(dimmed, None)
+        return answer
+
+    def _follow_up(self, hit: str) -> None:
+        for square in squares_of(_GRID.beside(1 << _GRID.parse(hit))):
+            if (name := _GRID.names[square]) in self._wanted:
+                self._wanted[name] = self._wanted.pop(name)
+
+    async def _ask(self, method: str, ending: str, **form: object) -> Answer:
+        answer = await self.wire.ask(method, self.path + ending, self.cookie, **form)
+        self.version = int(_VERSION.findall(answer.text)[0])
+        self.over = answer.is_end_screen
+        return answer
+
+
+async def tap_each(tabs: list[Tab]) -> list[Answer]:
+    return [await tab.tap() for tab in tabs if not tab.over]
+
+
+async def whole_games(tabs: list[Tab]) -> list[Answer]:
+    answers = []
+    while more := await tap_each(tabs):
+        answers += more
+    return answers

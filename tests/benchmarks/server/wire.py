@@ -1,0 +1,87 @@
+"""A browser's connection. It is bare, since a general client would cost more than the server."""
+
+import asyncio
+import gzip
+import re
+import secrets
+import time
+from typing import NamedTuple, Self
+from urllib.parse import urlencode
+
+# What Chromium and htmx send with a tap.
+_HEAD = """\
+Host: 127.0.0.1:{port}
+Connection: keep-alive
+sec-ch-ua-platform: "Linux"
+sec-ch-ua: "Not:A-Brand";v="8", "Chromium";v="156"
+sec-ch-ua-mobile: ?0
+HX-Request: true
+HX-Request-Type: partial
+HX-Source: form#battle
+HX-Target: main#stage
+HX-Current-URL: http://127.0.0.1:{port}/games/0123456789abcdef
+User-Agent: Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/156.0
+Accept: text/html
+Content-Type: application/x-www-form-urlencoded;charset=UTF-8
+Origin: http://127.0.0.1:{port}
+Sec-Fetch-Site: same-origin
+Sec-Fetch-Mode: same-origin
+Sec-Fetch-Dest: empty
+Referer: http://127.0.0.1:{port}/games/0123456789abcdef
+Accept-Encoding: gzip, deflate, br, zstd
+Accept-Language: en-US,en;q=0.9
+""".replace("\n", "\r\n")
+_LENGTH = re.compile(r"content-length: (\d+)")
+
+
+class Refused(Exception):
+    """The server answered with an error."""
+
+
+class Answer(NamedTuple):
+    head: str
+    text: str
+    size: int  # of the body, as it was sent
+    began: float
+    seconds: float
+
+    @property
+    def is_end_screen(self) -> bool:
+        return "data-result=" in self.text
+
+
+def new_cookie() -> str:
+    return f"sea_battle_player={secrets.token_hex(16)}; sea_battle_choice=rules:lake&level:easy"
+
+
+class Wire:
+    def __init__(self, port: int) -> None:
+        self._port = port
+        self._head = _HEAD.format(port=port)
+
+    async def __aenter__(self) -> Self:
+        self._reader, self._writer = await asyncio.open_connection("127.0.0.1", self._port)
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._writer.close()
+
+    async def ask(self, method: str, path: str, cookie: str, **form: object) -> Answer:
+        """For a stream, this returns once its head has come."""
+        body = urlencode(form)
+        own = f"Cookie: {cookie}\r\nContent-Length: {len(body)}\r\n"
+        request = f"{method} {path} HTTP/1.1\r\n{self._head}{own}\r\n{body}".encode()
+        began = time.perf_counter()
+        self._writer.write(request)
+        head = (await self._reader.readuntil(b"\r\n\r\n")).decode()
+        length = _LENGTH.search(head)
+        sent = await self._reader.readexactly(int(length[1]) if length else 0)
+        seconds = time.perf_counter() - began
+        if not head.startswith("HTTP/1.1 200"):
+            raise Refused(f"{method} {path}: {head.splitlines()[0]}")
+        plain = gzip.decompress(sent) if "content-encoding: gzip" in head else sent
+        return Answer(head, plain.decode(), len(sent), began, seconds)
+
+    async def hear_of(self, version: int) -> None:
+        """Read the open stream until it announces this version."""
+        await self._reader.readuntil(b'"version":%d,' % version)

@@ -11,7 +11,7 @@ OVERFLOW = """() => {
   const page = document.documentElement;
   return [page.scrollWidth - innerWidth, page.scrollHeight - innerHeight];
 }"""
-SENT = """() => [...performance.getEntriesByType("navigation"), ...performance.getEntriesByType("resource")]
+SENT = """() => ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type))
   .map((entry) => [entry.name, entry.encodedBodySize])"""
 
 

@@ -22,7 +22,8 @@ _SHOWS_A_LATER_VERSION = "was => Number(document.getElementById('version')?.valu
 # One round trip for a whole volley, since a game has dozens.
 _TAKE_TURN = """wanted => {
   const byId = (id) => document.getElementById(id);
-  const open = [...document.querySelectorAll('[data-lake="theirs"] [data-square]:not([data-mark])')];
+  const lake = document.querySelector('[data-lake="theirs"]');
+  const open = [...lake.querySelectorAll("[data-square]:not([data-mark])")];
   const preferred = wanted.flatMap((name) => open.filter((square) => square.value === name));
   const version = Number(byId("version").value);
   const volley = [...new Set([...preferred, ...open])].slice(0, byId("fire")?.dataset.shots ?? 1);

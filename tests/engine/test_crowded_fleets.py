@@ -1,0 +1,51 @@
+from collections import Counter
+from random import Random
+
+import pytest
+
+from app.engine.errors import ImpossibleRules
+from app.engine.packing import fit
+from app.engine.rules import Rules
+from tests.engine import paper
+
+
+def brimming_rules(rng):
+    """A small lake, filled to where area alone cannot say whether the fleet fits."""
+    width, height, touching = rng.randint(4, 6), rng.randint(4, 5), rng.random() < 0.3
+    margin, fleet = int(not touching), []
+    room = (width + margin) * (height + margin)
+    for _ in range(10):
+        length = rng.randint(3 - 2 * margin, max(width, height))
+        if (needed := (length + margin) * (1 + margin)) <= room:
+            fleet.append(length)
+            room -= needed
+    return Rules(width, height, tuple(fleet), touching)
+
+
+def test_a_fleet_is_refused_exactly_when_trying_everything_finds_no_room():
+    rng, verdicts = Random(4), Counter()
+    for rules in (brimming_rules(rng) for _ in range(150)):
+        verdicts[fits := paper.fits(rules)] += 1
+        if fits:
+            assert paper.is_legal(rules, paper.boats_of(rules, fit(rules))), rules
+        else:
+            with pytest.raises(ImpossibleRules, match="does not fit"):
+                fit(rules)
+    assert min(verdicts[True], verdicts[False]) >= 20
+
+
+@pytest.mark.parametrize(
+    ("lake", "length", "most"),
+    [
+        (Rules(10, 10), 10, 5),  # every other row
+        (Rules(6, 6), 1, 9),  # one in each 2×2 block
+        (Rules(6, 6, touching=True), 4, 8),  # by area 9, but a diagonal colouring allows 8
+    ],
+)
+def test_known_limits_are_met_and_not_passed(lake, length, most):
+    def with_boats(count):
+        return Rules(lake.width, lake.height, (length,) * count, lake.touching)
+
+    assert len(fit(with_boats(most)).boats) == most
+    with pytest.raises(ImpossibleRules, match=r"does not fit.*bigger lake"):
+        fit(with_boats(most + 1))

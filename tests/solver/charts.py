@@ -6,7 +6,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from hypothesis import assume
+import numpy as np
+from hypothesis import HealthCheck, assume, settings
 from hypothesis import strategies as st
 
 from app.engine.chart import Chart
@@ -16,8 +17,25 @@ from app.engine.layout import Layout
 from app.engine.packing import fit
 from app.engine.report import Report, Shot, Sinking, announce
 from app.engine.rules import AFLOAT, SINKING_RULES, Rules
+from app.engine.shuffle import shuffle
 
 VECTORS = json.loads((Path(__file__).parents[1] / "data" / "odds-vectors.json").read_text())
+AWKWARD_RULES = {
+    "huge": Rules(20, 20, (10, 9, 8, 7, 6, 5, 5, 4, 4, 3, 3, 2, 2, 1, 1)),
+    "huge and secretive": Rules(
+        20, 20, (5, 4, 3) * 5, True, 10, again_on_hit=False, pooled=True, sinking="silent"
+    ),
+    "huge fog": Rules(20, 20, (6, 4, 2) * 5, touching=True, sinking="silent"),
+    "crowded": Rules(9, 9, (4, 4, 4, 4, 3, 3, 3, 2, 2, 2, 1), sinking="announced"),
+    "full to the brim": Rules(6, 6, (4, 4, 4, 3, 3, 3, 3, 2, 2, 2, 2, 2, 1, 1), touching=True),
+}
+
+
+def examples(count: int) -> settings:
+    """The same examples on every run."""
+    return settings(
+        max_examples=count, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+    )
 
 
 def chart_of_vector(vector: dict[str, Any]) -> Chart:
@@ -52,6 +70,11 @@ def after_random_shots(rules: Rules, layout: Layout, shots: int, rng: Random) ->
     return chart
 
 
+def random_chart(rules: Rules, shots: int, seed: int) -> Chart:
+    rng = Random(seed)
+    return after_random_shots(rules, shuffle(rules, rng), shots, rng)
+
+
 def every_layout(rules: Rules, misses: int = 0, boats: tuple[int, ...] = ()) -> Iterator[Layout]:
     if len(boats) == len(rules.fleet):
         yield Layout(boats)
@@ -74,6 +97,12 @@ def gives_reports(layout: Layout, chart: Chart) -> bool:
 def fitting_layouts(chart: Chart) -> list[Layout]:
     """The oracle: a layout is possible exactly when `announce` reproduces every report."""
     return [it for it in every_layout(chart.rules, chart.misses) if gives_reports(it, chart)]
+
+
+def share_covering(layouts: list[Layout], rules: Rules) -> np.ndarray:
+    """For each square, the share of the layouts that put a boat on it."""
+    squares = [square for layout in layouts for square in squares_of(layout.occupied)]
+    return np.bincount(squares, minlength=rules.grid.size) / len(layouts)
 
 
 @st.composite

@@ -1,0 +1,107 @@
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.engine.chart import Chart
+from app.engine.grid import squares_of
+from app.engine.presets import PRESETS
+from app.engine.rules import Rules
+from app.engine.shuffle import shuffle
+from app.solver import Contradiction, counting, odds
+from tests.solver.charts import (
+    AWKWARD_RULES,
+    VECTORS,
+    chart_of_vector,
+    examples,
+    fire,
+    fitting_layouts,
+    legal_rules,
+    random_chart,
+    share_covering,
+)
+
+
+@pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["name"])
+def test_the_odds_agree_with_an_independent_counter(vector):
+    found = odds(chart_of_vector(vector))
+    assert found.exact or vector["layouts"] > 20_000
+    assert found.layouts == (vector["layouts"] if found.exact else None)
+    truth = np.array(vector["covering"]) / vector["layouts"]
+    assert found.chances == pytest.approx(truth, abs=1e-9 if found.exact else 0.01)
+
+
+@examples(120)
+@given(legal_rules(5, 3, 4), st.integers(5, 20), st.integers(0, 2**32))
+def test_the_odds_are_those_of_brute_force(rules, shots, seed):
+    chart = random_chart(rules, shots, seed)
+    layouts = fitting_layouts(chart)
+    found = odds(chart)
+    assert (found.exact, found.layouts) == (True, len(layouts))
+    assert found.chances == pytest.approx(share_covering(layouts, rules))
+
+
+@examples(100)
+@given(legal_rules(5, 3, 4), st.integers(0, 2**32))
+def test_reports_spliced_from_two_fleets_are_refused_exactly_when_no_layout_fits(rules, seed):
+    rng = Random(seed)
+    fleets = shuffle(rules, rng), shuffle(rules, rng)
+    chart = Chart(rules)
+    while chart.shot_count < 9:
+        volley = rng.sample(squares_of(chart.unfired), 3 if rules.salvo else 1)
+        chart = fire(chart, fleets[chart.shot_count > 5], volley)
+    if layouts := fitting_layouts(chart):
+        assert odds(chart).layouts == len(layouts)
+    else:
+        with pytest.raises(Contradiction):
+            odds(chart)
+
+
+def test_an_empty_lake_of_small_boats_has_the_odds_of_its_mirror_images():
+    """No counter reaches this position, but the truth is symmetrical and the errors are not."""
+    lake = np.array(odds(Chart(PRESETS["small-boats"])).chances).reshape(10, 10)
+    images = [np.rot90(side, turns) for side in (lake, lake.T) for turns in range(4)]
+    assert lake == pytest.approx(np.mean(images, axis=0), abs=0.01)
+    assert lake.sum() == pytest.approx(20)
+
+
+def test_the_odds_are_repeatable_unless_given_a_random_source():
+    chart = random_chart(PRESETS["lake"], 5, seed=1)
+    rough = odds(chart, tolerance=0.05)
+    assert rough == odds(chart, tolerance=0.05) != odds(chart, Random(1), tolerance=0.05)
+
+
+@pytest.mark.parametrize("rules", AWKWARD_RULES.values(), ids=AWKWARD_RULES)
+def test_awkward_rules_get_sensible_odds_for_bounded_work(rules, monkeypatch):
+    work, census = [], counting.census
+
+    def metered(*arguments):
+        work.append((found := census(*arguments)).work)
+        return found
+
+    monkeypatch.setattr(counting, "census", metered)
+    chart = random_chart(rules, rules.grid.size // 3, seed=2)
+    chances = np.array(odds(chart).chances)
+    assert 0 < sum(work) < 30_000_000
+    assert chances.min() >= 0 and chances.max() <= 1
+    assert chances[squares_of(chart.hits)].tolist() == [1] * chart.hits.bit_count()
+    assert not chances[squares_of(chart.misses)].any()
+    assert chances.sum() == pytest.approx(sum(rules.fleet), rel=0.3)
+
+
+def test_a_search_that_finds_nothing_in_its_budget_is_not_a_contradiction(monkeypatch):
+    searches, census = [], counting.census
+
+    def starved(puzzle, _, rng):
+        searches.append(census(puzzle, 2, rng))
+        return searches[-1]
+
+    monkeypatch.setattr(counting, "census", starved)
+    chart = random_chart(Rules(7, 7, (3,) * 8), 3, seed=3)
+    found = odds(chart, tolerance=0.1)
+    assert searches and not any(search.layouts for search in searches)
+    assert (found.exact, found.layouts) == (False, None)
+    assert all(found.chances[square] == 1 for square in squares_of(chart.hits))
+    assert 0 < max(found.chances[square] for square in squares_of(chart.unfired)) <= 1

@@ -1,0 +1,52 @@
+"""What Hop relies on for each move: deductions, and beliefs about each boat's place."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.solver.beliefs import place_chances
+from app.solver.deductions import candidates, deduce
+from app.solver.position import Position
+from tests.solver.charts import (
+    VECTORS,
+    chart_of_vector,
+    examples,
+    fitting_layouts,
+    legal_rules,
+    random_chart,
+    share_covering,
+)
+
+PRESET_VECTORS = [vector for vector in VECTORS if vector["rules"]["width"] == 10]
+
+
+def believed(chart):
+    position = Position.of(chart, candidates(chart))
+    return place_chances(position) @ position.cover
+
+
+@examples(100)
+@given(legal_rules(5, 3, 4), st.integers(5, 20), st.integers(0, 2**32))
+def test_deductions_hold_in_every_layout_that_fits(rules, shots, seed):
+    chart = random_chart(rules, shots, seed)
+    places, water, boats = deduce(chart)
+    assert water & chart.misses == chart.misses and boats & chart.hits == chart.hits
+    for layout in fitting_layouts(chart):
+        assert all(boat in own for boat, own in zip(layout.boats, places, strict=True))
+        assert not layout.occupied & water and not boats & ~layout.occupied
+
+
+@examples(100)
+@given(legal_rules(6, 2, 4), st.integers(2, 20), st.integers(0, 2**32))
+def test_beliefs_about_two_boats_are_those_of_brute_force(rules, shots, seed):
+    chart = random_chart(rules, shots, seed)
+    assert believed(chart) == pytest.approx(share_covering(fitting_layouts(chart), rules), abs=0.01)
+
+
+@pytest.mark.parametrize("vector", PRESET_VECTORS, ids=lambda vector: vector["name"])
+def test_beliefs_about_whole_fleets_are_near_the_truth(vector):
+    errors = abs(
+        believed(chart_of_vector(vector)) - np.array(vector["covering"]) / vector["layouts"]
+    )
+    assert errors.mean() < 0.015 and errors.max() < 0.12

@@ -1,4 +1,4 @@
-"""A player's record: what their finished games against Hop add up to."""
+"""A player's record: what their finished games add up to."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -39,13 +39,27 @@ class Praise(NamedTuple):
     next_level: Level | None = None
 
 
+class Tally(NamedTuple):
+    wins: int
+    losses: int
+    best: Result | None
+    accuracy: float  # all the hits over all the shots
+
+
+def tally(games: Sequence[Result]) -> Tally:
+    wins = sum(game.won for game in games)
+    hits, shots = sum(game.hits for game in games), sum(game.shots for game in games)
+    return Tally(wins, len(games) - wins, _best_of(games), hits / shots if shots else 0.0)
+
+
 def sets_record(game: Result) -> bool:
     return game.won and not game.resigned and not game.hints
 
 
-def best_of(games: Iterable[Result]) -> int | None:
-    """The fewest volleys. Outside Salvo a volley is one shot."""
-    return min((game.volleys for game in games if sets_record(game)), default=None)
+def _best_of(games: Iterable[Result]) -> Result | None:
+    """The win in the fewest volleys. Outside Salvo a volley is one shot."""
+    wins = filter(sets_record, games)
+    return min(wins, key=lambda game: (game.volleys, game.shots), default=None)
 
 
 def praise(game: Result, earlier: Sequence[Result]) -> Praise:
@@ -54,12 +68,12 @@ def praise(game: Result, earlier: Sequence[Result]) -> Praise:
         return Praise()
     same_rules = [old for old in earlier if old.rules == game.rules]
     alike = [old for old in same_rules if old.level == game.level]
-    best = best_of(alike)
+    best = _best_of(alike)
     run = [game, *alike[: RUN_OF_WINS - 1]]
     on_a_run = len(run) == RUN_OF_WINS and all(map(sets_record, run))
     return Praise(
-        new_best=sets_record(game) and (best is None or game.volleys < best),
-        previous_best=best,
+        new_best=sets_record(game) and (best is None or game.volleys < best.volleys),
+        previous_best=best.volleys if best else None,
         next_level=_level_above(game.level) if on_a_run else None,
     )
 

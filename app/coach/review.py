@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from math import sqrt
 from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -83,6 +84,12 @@ def skill(verdicts: Sequence[Verdict]) -> float:
 def luck(verdicts: Sequence[Verdict]) -> float:
     """The hits got, less the hits deserved."""
     return sum(verdict.report.hits - verdict.deserved for verdict in verdicts)
+
+
+def usual_luck(verdicts: Sequence[Verdict]) -> float:
+    """Luck's standard deviation, taking the shots of a volley to be independent."""
+    chances = [verdict.chances[s] for verdict in verdicts for s in verdict.report.squares]
+    return sqrt(sum(chance * (1 - chance) for chance in chances))
 
 
 def costliest(verdicts: Sequence[Verdict]) -> list[int]:

@@ -1,7 +1,7 @@
 """Practice games for comparison: how long Hop takes to sink a fleet, with nobody shooting back."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
 from statistics import fmean, variance
@@ -15,7 +15,7 @@ from app.engine.shuffle import shuffle
 from app.hop import Level, choose_volley
 
 Result = TypeVar("Result")
-Lengths: TypeAlias = tuple[int, ...]  # the volleys that each game took
+Lengths: TypeAlias = Sequence[int]  # the volleys that each game took
 
 _SLICE_SECONDS = 0.04
 
@@ -29,8 +29,7 @@ class Unfinished(NamedTuple, Generic[Result]):
 class Trial(NamedTuple):
     level: Level
     rules: Rules
-    layout: Layout | None  # None: a new shuffle for each game
-    games: int
+    layout: Layout | None  # None: a shuffle
     seed: str
     sizes: tuple[int, ...] = ()  # of the volleys, the last repeating; by default the largest
 
@@ -38,34 +37,30 @@ class Trial(NamedTuple):
 class Comparison(NamedTuple):
     """All in volleys."""
 
-    masters: Lengths  # against the fleet that you fired at
-    yours: float  # the mean that Hard takes against your fleet
+    masters: Lengths  # against the fleet that the player fired at
+    own: float  # the mean that Hard takes against the player's own fleet
     shuffled: float  # and against shuffled ones
     hidden: Literal["better", "alike", "worse"]
 
 
-def run(
-    trial: Trial,
-    lengths: Lengths = (),
-    under_way: tuple[Layout, Chart, Random] | None = None,
-) -> Lengths | Unfinished[Lengths]:
-    """The clock decides only where the work is cut, never what comes of it."""
-    stop = time.monotonic() + _SLICE_SECONDS
-    while len(lengths) < trial.games:
-        layout, chart, rng = under_way or _new_game(trial, len(lengths))
+def play(trial: Trial, seconds: float = _SLICE_SECONDS) -> int | Unfinished[int]:
+    """The volleys that the game takes. The clock decides only where the work is cut."""
+    layout = trial.layout or shuffle(trial.rules, Random(f"{trial.seed}:fleet"))
+    rng = Random(f"{trial.seed}:shots")
+    return _play_on(trial, layout, Chart(trial.rules), rng, seconds)
+
+
+def _play_on(
+    trial: Trial, layout: Layout, chart: Chart, rng: Random, seconds: float
+) -> int | Unfinished[int]:
+    stop = time.monotonic() + seconds
+    while True:
         squares = choose_volley(trial.level, chart, _volley_size(trial, chart), rng)
         chart = chart.after(announce(trial.rules, layout, chart.fired, squares))
-        under_way = layout, chart, rng
         if chart.finished:
-            lengths, under_way = (*lengths, len(chart.reports)), None
-        if len(lengths) < trial.games and time.monotonic() > stop:
-            return Unfinished(partial(run, trial, lengths, under_way))
-    return lengths
-
-
-def _new_game(trial: Trial, number: int) -> tuple[Layout, Chart, Random]:
-    layout = trial.layout or shuffle(trial.rules, Random(f"{trial.seed}:fleet:{number}"))
-    return layout, Chart(trial.rules), Random(f"{trial.seed}:shots:{number}")
+            return len(chart.reports)
+        if time.monotonic() >= stop:
+            return Unfinished(partial(_play_on, trial, layout, chart, rng, seconds))
 
 
 def _volley_size(trial: Trial, chart: Chart) -> int:
@@ -75,10 +70,10 @@ def _volley_size(trial: Trial, chart: Chart) -> int:
     return min(trial.sizes[min(len(chart.reports), len(trial.sizes) - 1)], unfired)
 
 
-def compare(masters: Lengths, yours: Lengths, shuffled: Lengths) -> Comparison:
-    """A difference in hiding counts only when it is over twice its standard error."""
-    mean, usual = fmean(yours), fmean(shuffled)
-    error = (variance(yours) / len(yours) + variance(shuffled) / len(shuffled)) ** 0.5
+def compare(masters: Lengths, own: Lengths, shuffled: Lengths) -> Comparison:
+    """A difference in hiding counts only when it is over a volley and twice its standard error."""
+    mean, usual = fmean(own), fmean(shuffled)
+    error = (variance(own) / len(own) + variance(shuffled) / len(shuffled)) ** 0.5
     if abs(mean - usual) <= max(2 * error, 1):
         return Comparison(masters, mean, usual, "alike")
     return Comparison(masters, mean, usual, "better" if mean > usual else "worse")

@@ -6,12 +6,18 @@ from app.coach.assistant import Finding, findings
 from app.coach.hints import hint
 from app.coach.record import Praise, praise
 from app.coach.review import Verdict
-from app.coach.trials import Comparison, compare
 from app.engine.errors import NotAllowed
-from app.engine.view import Side
 from app.service.lobby import Lobby
 from app.service.play import Play
-from app.service.reviews import shuffles_plan, trials_plan, verdicts_plan
+from app.service.reviews import (
+    Practice,
+    Shooter,
+    practice_from,
+    shooter_at,
+    shuffles_plan,
+    trials_plan,
+    verdicts_plan,
+)
 from app.service.studies import Progress, Studies
 from app.service.table import Hint, Table
 from app.service.thinker import Thinker
@@ -58,26 +64,24 @@ class Coach:
 
     def prepare_review(self, table: Table) -> None:
         """Start on the review of a game that has just ended."""
-        self._studies.begin_if_idle(verdicts_plan(table, "you"))
+        self._studies.begin_if_idle(verdicts_plan(shooter_at(table, "you")))
 
-    async def review(self, table: Table) -> tuple[Verdict, ...]:
-        """Of your own volleys, however long it takes."""
-        return await self._studies.finish(verdicts_plan(table, "you"))
+    async def review(self, shooter: Shooter) -> tuple[Verdict, ...]:
+        """However long it takes."""
+        return await self._studies.finish(verdicts_plan(shooter))
 
-    async def review_so_far(
-        self, table: Table, shooter: Side, patience: float
-    ) -> Progress[Verdict]:
-        return await self._studies.follow(verdicts_plan(table, shooter), patience)
+    async def review_so_far(self, shooter: Shooter, patience: float) -> Progress[Verdict]:
+        """Waits up to `patience` seconds. Asking keeps the work going."""
+        return await self._studies.follow(verdicts_plan(shooter), patience)
 
-    async def comparison(self, table: Table, patience: float) -> Comparison | None:
-        """None while the practice games are still being played. Asking keeps them going."""
-        own, usual = await asyncio.gather(
-            self._studies.follow(trials_plan(table), patience),
-            self._studies.follow(shuffles_plan(table.view.rules), patience),
+    async def practice_so_far(self, shooter: Shooter, patience: float) -> Practice:
+        """Waits up to `patience` seconds. Asking keeps the practice games going."""
+        rules = shooter.chart.rules
+        trials, shuffles = await asyncio.gather(
+            self._studies.follow(trials_plan(shooter), patience),
+            self._studies.follow(shuffles_plan(rules), patience),
         )
-        if own.results is None or usual.results is None:
-            return None
-        return compare(*own.results, *usual.results)
+        return practice_from(rules, trials, shuffles)
 
     def close(self) -> None:
         self._studies.close()

@@ -2,53 +2,94 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 from app.coach.review import Verdict, is_large, judge
-from app.coach.trials import Lengths, Trial, run
+from app.coach.trials import Comparison, Trial, compare, play
 from app.engine.chart import Chart
 from app.engine.errors import NotAllowed
+from app.engine.layout import Layout
 from app.engine.rules import Rules
 from app.engine.view import Side
 from app.hop import Level
-from app.service.studies import Job, Plan
+from app.service.studies import Job, Plan, Progress
 from app.service.table import Table
 
 
-def verdicts_plan(table: Table, shooter: Side) -> Plan[Verdict]:
+class Shooter(NamedTuple):
+    """One side of a finished game."""
+
+    game_id: str
+    seat: int
+    level: Level | None  # set when this is Hop
+    chart: Chart
+    own_fleet: Layout
+    target: Layout
+
+
+class Practice(NamedTuple):
+    played: int
+    games: int
+    comparison: Comparison | None  # once all are played
+
+
+class _Games(NamedTuple):
+    by_master: int
+    at_own_fleet: int
+    at_shuffles: int
+
+
+def shooter_at(table: Table, side: Side) -> Shooter:
+    view = table.view
+    if not view.their_layout:
+        raise NotAllowed("wrong_phase", "The review is ready once the game is over.")
+    yours, theirs = view.your_layout, view.their_layout
+    if side == "you":
+        return Shooter(table.id, table.seat, None, view.your_chart, yours, theirs)
+    return Shooter(table.id, 1 - table.seat, table.level, view.their_chart, theirs, yours)
+
+
+def verdicts_plan(shooter: Shooter) -> Plan[Verdict]:
     """One job for each volley."""
-    _require_over(table)
-    yours = shooter == "you"
-    final = table.view.your_chart if yours else table.view.their_chart
-    by_master = not yours and table.level is Level.MASTER
 
     def jobs() -> Iterator[Job[Verdict]]:
-        chart = Chart(final.rules)
-        for report in final.reports:
-            yield partial(judge, chart, report, table.id, by_master)
+        chart = Chart(shooter.chart.rules)
+        for report in shooter.chart.reports:
+            yield partial(judge, chart, report, shooter.game_id, shooter.level is Level.MASTER)
             chart = chart.after(report)
 
-    return Plan(("verdicts", table.id, table.seat if yours else 1 - table.seat), jobs)
+    return Plan(("verdicts", shooter.game_id, shooter.seat), jobs)
 
 
-def trials_plan(table: Table) -> Plan[Lengths]:
-    """Master against their fleet, with volleys as large as yours were, and Hard against yours."""
-    _require_over(table)
-    view, rules = table.view, table.view.rules
-    masters, hards = (2, 8) if is_large(rules) else (8, 40)
-    sizes = tuple(len(report.shots) for report in view.your_chart.reports)
-    trials = (
-        Trial(Level.MASTER, rules, view.their_layout, masters, table.id, sizes),
-        Trial(Level.HARD, rules, view.your_layout, hards, table.id),
-    )
-    return Plan(("trials", table.id, table.seat), lambda: [partial(run, t) for t in trials])
+def trials_plan(shooter: Shooter) -> Plan[int]:
+    """Master at the same target with volleys as large, and then Hard at the shooter's own fleet."""
+    rules, seed = shooter.chart.rules, shooter.game_id
+
+    def jobs() -> Iterator[Job[int]]:
+        games = _games_for(rules)
+        sizes = tuple(len(report.shots) for report in shooter.chart.reports)
+        yield from _repeat(Trial(Level.MASTER, rules, shooter.target, seed, sizes), games.by_master)
+        yield from _repeat(Trial(Level.HARD, rules, shooter.own_fleet, seed), games.at_own_fleet)
+
+    return Plan(("trials", shooter.game_id, shooter.seat), jobs)
 
 
-def shuffles_plan(rules: Rules) -> Plan[Lengths]:
+def shuffles_plan(rules: Rules) -> Plan[int]:
     """Hard against shuffled fleets. Every game under these rules shares it."""
-    trial = Trial(Level.HARD, rules, None, 16 if is_large(rules) else 160, "shuffled")
-    return Plan(("shuffles", rules), lambda: [partial(run, trial)])
+    trial = Trial(Level.HARD, rules, None, "shuffled")
+    return Plan(("shuffles", rules), partial(_repeat, trial, _games_for(rules).at_shuffles))
 
 
-def _require_over(table: Table) -> None:
-    if table.view.phase != "over":
-        raise NotAllowed("wrong_phase", "The review is ready once the game is over.")
+def practice_from(rules: Rules, trials: Progress[int], shuffles: Progress[int]) -> Practice:
+    comparison, masters = None, _games_for(rules).by_master
+    if trials.results and shuffles.results:
+        comparison = compare(trials.results[:masters], trials.results[masters:], shuffles.results)
+    return Practice(trials.done + shuffles.done, trials.total + shuffles.total, comparison)
+
+
+def _games_for(rules: Rules) -> _Games:
+    return _Games(2, 8, 16) if is_large(rules) else _Games(12, 40, 160)
+
+
+def _repeat(trial: Trial, games: int) -> Iterator[Job[int]]:
+    return (partial(play, trial._replace(seed=f"{trial.seed}:{game}")) for game in range(games))

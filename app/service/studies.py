@@ -91,7 +91,8 @@ class Studies:
         return sum(bool(study.runners) for study in self._studies.values())
 
     def _pursue(self, plan: Plan[Any], workers: int) -> _Study:
-        study = self._studies[plan.key] = self._studies.pop(plan.key, None) or _Study(plan)
+        study = self._studies.pop(plan.key) if plan.key in self._studies else _Study(plan)
+        self._studies[plan.key] = study
         study.asked_at = time.monotonic()
         if study.waiting and (study.runners or self._running() < MOST_RUNNING):
             for _ in range(workers - len(study.runners)):

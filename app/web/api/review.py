@@ -7,6 +7,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from app.coach.review import Verdict
+from app.service.reviews import shooter_at
 from app.web.api.answers import Chance
 from app.web.api.calls import GameId, Token, errors, new_router, service_of
 
@@ -32,10 +33,9 @@ class Review(TypedDict):
 async def review_game(request: Request, game_id: GameId, token: Token) -> Review:
     """Once the game is over: your volleys, with the odds as they stood before each."""
     service = service_of(request)
-    table = await service.play.look(game_id, token)
-    verdicts = await service.coach.review(table)
-    assert table.view.their_layout
-    names, boats = table.view.rules.grid.names, table.view.their_layout.occupied
+    shooter = shooter_at(await service.play.look(game_id, token), "you")
+    verdicts = await service.coach.review(shooter)
+    names, boats = shooter.chart.rules.grid.names, shooter.target.occupied
 
     def volley_json(verdict: Verdict) -> ReviewedVolley:
         shots = [

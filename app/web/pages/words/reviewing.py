@@ -1,0 +1,54 @@
+"""The review's words. They name nobody, so that they suit either side's shots."""
+
+from app.coach.review import Verdict
+from app.coach.words import percent
+from app.engine.grid import Grid
+from app.web.pages.words.counting import listed
+from app.web.pages.words.remarks import Remark
+
+_SKILL_TITLES = ((95, "Masterly"), (85, "Sharp-eyed"), (70, "Steady"), (0, "Learning the ropes"))
+_MOST_NAMED = 5
+
+
+def remark_on_volley(grid: Grid, verdict: Verdict) -> Remark:
+    if verdict.lesson:
+        return Remark("thinking", f"{verdict.lesson.tip}! {verdict.lesson.reason}")
+    prospect, pick = _prospect(verdict), _masters_pick(grid, verdict)
+    if verdict.as_suggested:
+        return Remark("pleased", f"Just what Master would do! {prospect}")
+    if verdict.score == 1:
+        return Remark("pleased", f"As good as Master’s pick, {pick}. {prospect}")
+    return Remark("happy", f"A fair try. {prospect} Master would pick {pick}.")
+
+
+def _prospect(verdict: Verdict) -> str:
+    squares = verdict.report.squares
+    if len(squares) > 1:
+        return f"On average these squares bring {verdict.deserved:.1f} hits."
+    if verdict.deserved == 1:
+        return "It was sure to hit."
+    return f"The chance of a hit was {percent(verdict.deserved)}."
+
+
+def _masters_pick(grid: Grid, verdict: Verdict) -> str:
+    squares = verdict.suggested
+    if len(squares) == 1:
+        return f"{grid.names[squares[0]]} ({percent(verdict.chances[squares[0]])})"
+    return listed([grid.names[s] for s in squares]) if len(squares) <= _MOST_NAMED else "the stars"
+
+
+def skill_title(skill: int) -> str:
+    return next(title for least, title in _SKILL_TITLES if skill >= least)
+
+
+def luck_title(luck: float, usual: float) -> str:
+    """`usual` is the standard deviation, so about one game in seven is very lucky or unlucky."""
+    if abs(luck) <= max(usual / 2, 0.1):
+        return "About even"
+    return f"{'Very' if abs(luck) > 1.5 * usual else 'A bit'} {'lucky' if luck > 0 else 'unlucky'}"
+
+
+def signed(luck: float) -> str:
+    """`+2.4`, `-0.7` with a true minus sign, or `0.0`."""
+    size = f"{abs(luck):.1f}"
+    return size if size == "0.0" else ("+" if luck > 0 else "\N{MINUS SIGN}") + size

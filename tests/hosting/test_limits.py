@@ -1,28 +1,17 @@
 """Limits on size and on rate."""
 
-import asyncio
-import socket
-import threading
-import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import pytest
 
-from app.settings import Settings
-from app.web.factory import create_app
 from app.web.security import rates
-from app.web.security.connection import STALLED_SECONDS
 from app.web.security.gate import LARGEST_BODY
 from app.web.security.rates import Limit, Meter, RateLimits, address_key
-from app.web.server import GameServer, allow_many_connections, listen
+from app.web.server import allow_many_connections
 from tests.support.api import Seat, api_client, refusal
-from tests.support.server import PATIENCE, Server
+from tests.support.server import Server, connect, wait_until
 
 LIMITS_ON = {"SEA_BATTLE_RATE_LIMIT": "on"}
-
-
-def connect(port):
-    return socket.create_connection(("127.0.0.1", port), PATIENCE)
 
 
 @pytest.mark.parametrize(
@@ -44,34 +33,6 @@ def test_endless_headers_are_cut_off(server):
     with connect(server.port) as client:
         client.sendall(b"GET / HTTP/1.1\r\nCookie: ".ljust(64 * 1024 + 1, b"x"))
         assert client.recv(100).startswith(b"HTTP/1.1 431")
-
-
-def test_a_stalled_request_is_dropped_but_an_idle_stream_is_not():
-    loops, ready = [], threading.Event()
-
-    def when_ready():
-        loops.append(asyncio.get_running_loop())
-        ready.set()
-
-    server = GameServer(create_app(Settings(store="memory://")), when_ready)
-    with listen("127.0.0.1", 0) as listener, ExitStack() as stack:
-        port = listener.getsockname()[1]
-        (thread := threading.Thread(target=server.run, args=[[listener]])).start()
-        stack.callback(thread.join)
-        stack.callback(setattr, server, "should_exit", True)
-        assert ready.wait(PATIENCE)
-        stalled = stack.enter_context(connect(port))
-        stalled.sendall(b"GET / HTTP/1.1\r\n")
-        seat = Seat.create(stack.enter_context(api_client(f"http://127.0.0.1:{port}")))
-        events = stack.enter_context(seat.events())
-        assert next(events) == {"version": 1}
-
-        later = time.monotonic() + STALLED_SECONDS + 1
-        loops[0].call_soon_threadsafe(server.drop_stalled_connections, later)
-        with suppress(ConnectionResetError):
-            assert stalled.recv(100) == b""
-        seat.do("shuffle")
-        assert next(events) == {"version": 2}
 
 
 def test_a_meter_allows_a_burst_and_then_its_rate():
@@ -169,15 +130,11 @@ def test_one_address_may_hold_only_so_many_streams():
             for seat in seats * 5:
                 assert open_stream(stack, server, seat) == 200
             assert open_stream(stack, server, seats[0]) == 429
-        deadline = time.monotonic() + PATIENCE
         with ExitStack() as stack:
-            while open_stream(stack, server, seats[0]) != 200:  # until it sees them closed
-                assert time.monotonic() < deadline
-                time.sleep(0.1)
+            wait_until(lambda: open_stream(stack, server, seats[0]) == 200)  # it sees them closed
 
 
 def open_stream(stack, server, seat):
     client = stack.enter_context(connect(server.port))
-    head = f"GET /api/v1{seat.path}/events HTTP/1.1\r\nAuthorization: Bearer {seat.token}\r\n\r\n"
-    client.sendall(head.encode())
+    client.sendall(seat.stream_request())
     return int(client.recv(12).split()[1])

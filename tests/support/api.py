@@ -74,6 +74,11 @@ class Seat:
         squares = unfired(view["rules"], view["your_volleys"])[: view["shots_allowed"]]
         return self.do("fire", squares=squares, version=view["version"])
 
+    def stream_request(self) -> bytes:
+        """For a bare socket."""
+        line = f"GET /api/v1{self.path}/events HTTP/1.1"
+        return f"{line}\r\nAuthorization: Bearer {self.token}\r\n\r\n".encode()
+
     @contextmanager
     def events(self) -> Iterator[Iterator[dict[str, int]]]:
         with self.client.stream("GET", f"{self.path}/events", headers=self.headers) as stream:

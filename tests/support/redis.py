@@ -1,8 +1,9 @@
-"""A real redis-server on a free loopback port, with the persistence that the docs advise."""
+"""A real redis-server on a free loopback port, with its append-only file on."""
 
 import shutil
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,7 +16,14 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from tests.support.server import PATIENCE
+from tests.support.server import PATIENCE, Server
+
+_PATIENT_COMMAND = f"""
+from app.cli import main
+from app.service.stores import redis
+redis.PATIENCE_SECONDS = {PATIENCE}
+raise SystemExit(main())
+"""
 
 
 class RedisServer:
@@ -32,6 +40,8 @@ class RedisServer:
         self.folder = folder
         self._command = [program, "--bind", "127.0.0.1", "--port", str(self.port)]
         self._command += ["--save", "", "--appendonly", "yes", "--dir", str(folder)]
+        # Each write reaches the system before its answer, and a busy disk delays nothing.
+        self._command += ["--appendfsync", "no"]
 
     def __enter__(self) -> Self:
         return self.start()
@@ -54,6 +64,10 @@ class RedisServer:
         self.client.close()
         self._process.kill()
         self._process.wait()
+
+    def game_server(self) -> Server:
+        """It never takes a Redis that a busy machine holds up for one that is away."""
+        return Server(self.url, command=(sys.executable, "-c", _PATIENT_COMMAND))
 
     @contextmanager
     def frozen(self) -> Iterator[None]:

@@ -3,11 +3,12 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -22,6 +23,17 @@ def environment(**settings: str) -> dict[str, str]:
     """This process's environment, without the developer's own Sea Battle settings."""
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("SEA_BATTLE_")}
     return inherited | settings
+
+
+def connect(port: int) -> socket.socket:
+    return socket.create_connection(("127.0.0.1", port), PATIENCE)
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "It never came about."
+        time.sleep(0.05)
 
 
 class Server:

@@ -1,0 +1,68 @@
+"""Clients that stall are dropped. The server runs in a thread, so that its clock can be set."""
+
+import asyncio
+import socket
+import threading
+import time
+from contextlib import suppress
+
+import pytest
+
+from app.settings import Settings
+from app.web.factory import create_app
+from app.web.security.connection import STALLED_SECONDS
+from app.web.server import GameServer, listen
+from tests.support.api import Seat, api_client
+from tests.support.server import PATIENCE, connect, wait_until
+
+
+class ServerInThread(GameServer):
+    def __init__(self, listener):
+        self.port = listener.getsockname()[1]
+        self.ready = threading.Event()
+        super().__init__(create_app(Settings(store="memory://")), self._note_the_loop)
+
+    def _note_the_loop(self):
+        self._loop = asyncio.get_running_loop()
+        self.ready.set()
+
+    def let_time_pass(self):
+        later = time.monotonic() + STALLED_SECONDS + 1
+        self._loop.call_soon_threadsafe(self.drop_stalled_connections, later)
+
+    def has_unsent_answers(self):
+        return any(c.flow.write_paused for c in list(self.server_state.connections))
+
+
+@pytest.fixture
+def threaded():
+    with listen("127.0.0.1", 0) as listener:
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)  # so that it fills soon
+        server = ServerInThread(listener)
+        (thread := threading.Thread(target=server.run, args=[[listener]])).start()
+        assert server.ready.wait(PATIENCE)
+        yield server
+        server.should_exit = True
+        thread.join()
+
+
+def test_a_stalled_request_is_dropped_but_an_idle_stream_is_not(threaded):
+    with connect(threaded.port) as stalled, api_client(f"http://127.0.0.1:{threaded.port}") as api:
+        stalled.sendall(b"GET / HTTP/1.1\r\n")
+        seat = Seat.create(api)
+        with seat.events() as events:
+            assert next(events) == {"version": 1}
+            threaded.let_time_pass()
+            with suppress(ConnectionResetError):
+                assert stalled.recv(100) == b""
+            seat.do("shuffle")
+            assert next(events) == {"version": 2}
+
+
+def test_a_reader_who_has_stopped_is_dropped_quietly(threaded, caplog):
+    with connect(threaded.port) as stalled:
+        stalled.sendall(b"GET /openapi.json HTTP/1.1\r\n\r\n" * 90)
+        wait_until(threaded.has_unsent_answers)
+        threaded.let_time_pass()
+        wait_until(lambda: not threaded.server_state.connections | threaded.server_state.tasks)
+    assert not caplog.records

@@ -73,14 +73,14 @@ def test_the_screens_between_friends_are_accessible(new_player):
 
 
 @pytest.mark.parametrize("rules", [*PRESETS, HUGE, "4x4_2_1_named", "20x4_5_1_named"])
-def test_the_battle_needs_no_scrolling_and_fits_a_finger(player, rules):
+def test_the_battle_needs_no_scrolling_and_fits_a_finger(new_player, rules):
+    player = new_player(has_touch=True)
     player.start(rules)
     player.take_turn()
     for viewport in (PHONE, SIDEWAYS, TABLET, DESKTOP):
         player.page.set_viewport_size(viewport)
         assert player.page.evaluate(OVERFLOW) == [0, 0], viewport
-        if viewport != DESKTOP:
-            assert player.square("B2").bounding_box()["width"] >= 32, viewport
+        assert player.square("B2").bounding_box()["width"] >= 32, viewport
 
 
 def test_the_first_screen_needs_no_scrolling(player):

@@ -62,11 +62,12 @@ def test_an_ipv6_network_counts_as_one_address():
     assert address_key("::ffff:192.0.2.1") == "192.0.2.1"
 
 
-def test_thirty_frantic_pupils_never_meet_a_limit():
-    """Each taps ten times a second, looks at a review every second and a new game every ten."""
+@pytest.mark.parametrize("tap", [("POST", "/games/1/tap"), ("GET", "/games/1/review/step")])
+def test_thirty_frantic_pupils_never_meet_a_limit(tap):
+    """Each taps ten times a second, asks for a review every second and a new game every ten."""
     limits = RateLimits()
     for tenth in range(6_000):
-        requests = [("POST", "/games/1/tap")]
+        requests = [tap]
         if tenth % 10 == 0:
             requests.append(("GET", "/games/1/review"))
         if tenth % 100 == 0:
@@ -86,7 +87,11 @@ def test_thirty_frantic_pupils_never_meet_a_limit():
         ("POST", "/api/v1/odds", rates.THINKING),
         ("POST", "/api/v1/advice", rates.THINKING),
         ("GET", "/api/v1/games/1/review", rates.THINKING),
-        ("GET", "/rules", rates.THINKING),
+        ("GET", "/games/1/review", rates.THINKING),
+        ("POST", "/games", rates.NEW_GAMES),
+        ("POST", "/games/1/rematch", rates.NEW_GAMES),
+        ("POST", "/rules", rates.THINKING),
+        ("GET", "/print", rates.THINKING),
     ],
 )
 def test_costly_requests_have_lower_limits(method, path, limit):

@@ -16,9 +16,9 @@ THINKING = Limit(burst=1_500, per_second=60)
 MOST_STREAMS = 500  # open at once
 MOST_ADDRESSES = 20_000  # remembered for each limit
 
-# Costly requests are known by a step of their path, in the pages and the API alike.
+# Costly requests are known by the last step of their path, in the pages and the API alike.
 _NEW_GAME_ENDINGS = frozenset({"games", "friend", "rematch"})
-_THINKING_STEPS = frozenset({"odds", "advice", "review", "rules", "print"})
+_THINKING_ENDINGS = frozenset({"odds", "advice", "review", "rules", "print"})
 
 
 class Meter:
@@ -50,10 +50,10 @@ class RateLimits:
         """0 if the request may pass, and otherwise the seconds to wait."""
         if wait := self._any_request.take(address, now):
             return wait
-        steps = path.rstrip("\n").split("/")  # the router overlooks a final newline too
-        if method == "POST" and steps[-1] in _NEW_GAME_ENDINGS:
+        ending = path.rstrip("\n").rpartition("/")[2]  # the router overlooks a final newline too
+        if method == "POST" and ending in _NEW_GAME_ENDINGS:
             return self._new_games.take(address, now)
-        if not _THINKING_STEPS.isdisjoint(steps):
+        if ending in _THINKING_ENDINGS:
             return self._thinking.take(address, now)
         return 0
 

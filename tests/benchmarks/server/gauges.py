@@ -34,9 +34,15 @@ class Row(NamedTuple):
 
 
 @contextmanager
-def game_server() -> Iterator[Server]:
-    """The real command, on a new SQLite file."""
-    with tempfile.TemporaryDirectory() as folder, Server(f"sqlite:///{folder}/games") as server:
+def new_store() -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield f"sqlite:///{folder}/games"
+
+
+@contextmanager
+def game_server(store: str | None = None, **settings: str) -> Iterator[Server]:
+    """The real command, on a new SQLite file unless it is given one."""
+    with new_store() as blank, Server(store or blank, settings) as server:
         yield server
         if "Traceback" in server.output():
             raise RuntimeError(server.output())

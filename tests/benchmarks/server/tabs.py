@@ -10,19 +10,18 @@ from tests.benchmarks.server.wire import Answer, Refused, Wire, new_cookie
 
 _GRID = DEFAULT_RULES.grid
 _BOATS = re.compile(r'name="boats" value="([^"]+)"')
-_REDIRECT = re.compile(r"hx-redirect: (\S+)")
 _VERSION = re.compile(r'name="version" value="(\d+)"')
-_DIMMED = re.compile(r'id="theirs-(\w+)" class="sq dimmed')
+_FIRED_OR_DIMMED = re.compile(r'id="theirs-(\w+)"(?: class="sq dimmed|[^>]* data-mark=)')
 _INVITATION = re.compile(r"/join/\w+")
 
 
 class Tab:
     """It hunts at random, follows up its hits and leaves dimmed water alone, as people do."""
 
-    def __init__(self, wire: Wire, cookie: str, opened: Answer) -> None:
+    def __init__(self, wire: Wire, cookie: str, path: str) -> None:
         self.wire = wire
         self.cookie = cookie
-        self.path = _REDIRECT.findall(opened.head)[0]
+        self.path = path
         self.version = 0
         self.over = False
         self.missed = False
@@ -32,7 +31,8 @@ class Tab:
     async def against_hop(cls, wire: Wire, level: str) -> Self:
         cookie = new_cookie()
         boats = _BOATS.findall((await wire.ask("GET", f"/new?level={level}", cookie)).text)[0]
-        tab = cls(wire, cookie, await wire.ask("POST", "/games", cookie, boats=boats, level=level))
+        started = await wire.ask("POST", "/games", cookie, boats=boats, level=level)
+        tab = cls(wire, cookie, started.redirect)
         await tab.look()
         return tab
 
@@ -40,9 +40,9 @@ class Tab:
     async def friends(cls, hosts: Wire, guests: Wire) -> tuple[Self, Self]:
         """In battle, with the host to fire."""
         ann, bob = new_cookie(), new_cookie()
-        host = cls(hosts, ann, await hosts.ask("POST", "/friend", ann, first="you"))
+        host = cls(hosts, ann, (await hosts.ask("POST", "/friend", ann, first="you")).redirect)
         invitation = _INVITATION.findall((await host.look()).text)[0]
-        guest = cls(guests, bob, await guests.ask("POST", invitation, bob))
+        guest = cls(guests, bob, (await guests.ask("POST", invitation, bob)).redirect)
         for seat, tab in (1, guest), (0, host):
             boats = _BOATS.findall((await tab.look()).text)[0]
             await tab._ask("POST", "/set-up", do="start", seat=seat, boats=boats)
@@ -63,8 +63,6 @@ class Tab:
         self.missed = mark[1] == "miss"
         if mark[1] == "hit":
             self._follow_up(name)
-        for dimmed in _DIMMED.findall(answer.text):
-            self._wanted.pop(dimmed, None)
         return answer
 
     def _follow_up(self, hit: str) -> None:
@@ -76,6 +74,8 @@ class Tab:
         answer = await self.wire.ask(method, self.path + ending, self.cookie, **form)
         self.version = int(_VERSION.findall(answer.text)[0])
         self.over = answer.is_end_screen
+        for name in _FIRED_OR_DIMMED.findall(answer.text):
+            self._wanted.pop(name, None)
         return answer
 
 

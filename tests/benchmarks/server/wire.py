@@ -3,10 +3,11 @@
 import asyncio
 import gzip
 import re
-import secrets
 import time
 from typing import NamedTuple, Self
 from urllib.parse import urlencode
+
+from app.service.keys import new_secret
 
 # What Chromium and htmx send with a tap.
 _HEAD = """\
@@ -31,6 +32,7 @@ Referer: http://127.0.0.1:{port}/games/0123456789abcdef
 Accept-Encoding: gzip, deflate, br, zstd
 Accept-Language: en-US,en;q=0.9
 """.replace("\n", "\r\n")
+_REDIRECT = re.compile(r"hx-redirect: (\S+)")
 _LENGTH = re.compile(r"content-length: (\d+)")
 
 
@@ -46,12 +48,20 @@ class Answer(NamedTuple):
     seconds: float
 
     @property
+    def redirect(self) -> str:
+        return _REDIRECT.findall(self.head)[0]
+
+    @property
     def is_end_screen(self) -> bool:
         return "data-result=" in self.text
 
 
+def cookie_of(secret: str) -> str:
+    return f"sea_battle_player={secret}; sea_battle_choice=rules:lake&level:easy"
+
+
 def new_cookie() -> str:
-    return f"sea_battle_player={secrets.token_hex(16)}; sea_battle_choice=rules:lake&level:easy"
+    return cookie_of(new_secret())
 
 
 class Wire:

@@ -30,7 +30,7 @@ def _had_to_be_water(outlook: Outlook, square: Square) -> Lesson:
         return Lesson("Skip the water around wrecks", reason)
     finding = outlook.finding_at(square)
     assert finding, "the assistant explains every square that is certain"
-    return Lesson("Check that a boat can fit", f"{name} had to be water. {finding.reason}")
+    return Lesson("Check that a boat could be there", f"{name} had to be water. {finding.reason}")
 
 
 def _about_a_shot(outlook: Outlook, fired: Square, better: Square) -> Lesson:

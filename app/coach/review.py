@@ -93,11 +93,15 @@ def usual_luck(verdicts: Sequence[Verdict]) -> float:
 
 
 def costliest(verdicts: Sequence[Verdict]) -> list[int]:
-    """The indexes of the lowest-scoring mistakes. Among equals, a new tip goes first."""
+    """The indexes of the lowest-scoring mistakes. Among equals, variety decides."""
     tips = {index: verdict.lesson.tip for index, verdict in enumerate(verdicts) if verdict.lesson}
     chosen: list[int] = []
-    told: set[str] = set()
-    while tips and len(chosen) < MOMENTS:
-        chosen.append(min(tips, key=lambda i: (round(verdicts[i].score, 2), tips[i] in told)))
-        told.add(tips.pop(chosen[-1]))
+
+    def rank(index: int) -> tuple[float, bool, int]:
+        told_already = any(tips[index] == tips[other] for other in chosen)
+        nearest = min((abs(index - other) for other in chosen), default=0)
+        return round(verdicts[index].score, 2), told_already, -nearest
+
+    for _ in range(min(MOMENTS, len(tips))):
+        chosen.append(min((index for index in tips if index not in chosen), key=rank))
     return chosen

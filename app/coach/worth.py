@@ -1,11 +1,14 @@
 """What a volley is worth before its answer is known."""
 
+from collections import defaultdict
+from collections.abc import Hashable
 from functools import cached_property, reduce
 
 import numpy as np
 
 from app.coach.lessons import Volley
 from app.coach.outlook import Outlook
+from app.engine.grid import mask_of
 from app.solver.beliefs import place_chances
 from app.solver.deductions import candidates
 from app.solver.places import Floats
@@ -17,11 +20,13 @@ class Scales:
         self._outlook = outlook
 
     def worth(self, volley: Volley) -> float:
-        """One shot is worth its chance. A set is worth its hits, plus the bits in its answer."""
+        """One shot is worth its chance. A set is worth its hits, plus the doubt that it ends."""
         hits = self._outlook.expected_hits(volley)
-        return hits if len(volley) == 1 else hits + self.bits(volley)
+        if len(volley) == 1:
+            return hits
+        return hits + self._bits_told(volley) + self._bits_made_moot(volley)
 
-    def bits(self, volley: Volley) -> float:
+    def _bits_told(self, volley: Volley) -> float:
         """The entropy of the hits reported, taking the boats to be independent."""
         rules = self._outlook.chart.rules
         position, chances = self._places
@@ -36,6 +41,21 @@ class Scales:
         if rules.pooled:
             return _entropy(reduce(np.convolve, of_each_boat))
         return _entropy(reduce(_overlaid, of_each_boat))
+
+    def _bits_made_moot(self, volley: Volley) -> float:
+        """Pooled shots at both ends of a boat tell nothing, but leave nothing to find out."""
+        chart, fired = self._outlook.chart, mask_of(volley)
+        if not chart.rules.pooled:
+            return 0.0
+        position, chances = self._places
+        before: defaultdict[Hashable, float] = defaultdict(float)
+        after: defaultdict[Hashable, float] = defaultdict(float)
+        for row, boat, chance in zip(position.rows, position.boat, chances.tolist(), strict=True):
+            left = position.table.masks[row] & chart.unfired
+            before[boat, left] += chance
+            after[boat, left & ~fired, (left & fired).bit_count()] += chance
+        was, stays = (_entropy(np.array([*cases.values()])) for cases in (before, after))
+        return len(chart.rules.fleet) * (was - stays)  # each boat's chances add up to 1
 
     @cached_property
     def _places(self) -> tuple[Position, Floats]:

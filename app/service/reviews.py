@@ -58,7 +58,7 @@ def verdicts_plan(shooter: Shooter) -> Plan[Verdict]:
             yield partial(judge, chart, report, shooter.game_id, shooter.level is Level.MASTER)
             chart = chart.after(report)
 
-    return Plan(("verdicts", shooter.game_id, shooter.seat), jobs)
+    return Plan(("verdicts", shooter.game_id, shooter.seat), jobs, urgent=True)
 
 
 def trials_plan(shooter: Shooter) -> Plan[int]:

@@ -28,6 +28,7 @@ _REST_SECONDS = 10  # between studies begun on the off chance, so a busy server 
 class Plan(NamedTuple, Generic[Result]):
     key: Hashable
     jobs: Callable[[], Iterable[Job[Result]]]
+    urgent: bool = False  # it may use every worker, not just one
 
 
 class Progress(NamedTuple, Generic[Result]):
@@ -60,7 +61,7 @@ class Studies:
 
     async def follow(self, plan: Plan[Result], patience: float) -> Progress[Result]:
         """Start or resume the study if there is room, and wait up to `patience` seconds for it."""
-        study = self._pursue(plan, self._thinker.study_workers)
+        study = self._pursue(plan, self._thinker.study_workers if plan.urgent else 1)
         if study.runners:
             ended, _ = await asyncio.wait(study.runners, timeout=patience)
             for runner in ended:

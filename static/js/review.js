@@ -21,8 +21,8 @@ on("input", "#shot", (slider) => {
   for (const cursor of all(".plot .cursor")) cursor.setAttribute("x", slider.value - 1);
 });
 
-// Not on every input: Safari refuses a page that rewrites its address too often.
-on("htmx:finally:request", "#shot", debounced(keepPlaceInAddress, 350));
+// Not at once: Safari refuses a page that rewrites its address too often.
+on("input", "#shot, #show-boats", debounced(keepPlaceInAddress, 350));
 
 function keepPlaceInAddress() {
   history.replaceState(null, "", `?${new URLSearchParams(new FormData(byId("stepper")))}`);

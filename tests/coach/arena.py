@@ -1,6 +1,7 @@
 """Reviews Hop's games against shuffled fleets: `python -m tests.coach.arena RULES GAMES`."""
 
 import sys
+import time
 from functools import partial
 
 from app.arena.summary import estimate
@@ -8,23 +9,27 @@ from app.arena.workers import run_on_cores
 from app.coach.review import luck, skill
 from app.engine.presets import PRESETS
 from app.hop import Level
-from tests.coach.games import review_of_game
+from tests.coach.games import review_of, shuffled_game
 
 
-def skill_and_luck(level, rules, seed):
-    verdicts = review_of_game(level, rules, seed)
-    return 100 * skill(verdicts), luck(verdicts)
+def measure(level, rules, seed):
+    charts = shuffled_game(level, rules, seed)
+    started = time.process_time()
+    verdicts = review_of(charts)
+    return {
+        "skill": 100 * skill(verdicts),
+        "luck": luck(verdicts),
+        "mistakes": sum(verdict.lesson is not None for verdict in verdicts),
+        "CPU seconds": time.process_time() - started,
+    }
 
 
 def main(preset, games):
     for level in Level:
-        results = run_on_cores(partial(skill_and_luck, level, PRESETS[preset]), int(games))
-        skills, lucks = map(estimate, zip(*results, strict=True))
-        print(
-            f"{preset} {level}: skill {skills['mean']:.1f} ± {skills['standard_error']:.1f}, "
-            f"luck {lucks['mean']:+.2f} ± {lucks['standard_error']:.2f}",
-            flush=True,
-        )
+        results = run_on_cores(partial(measure, level, PRESETS[preset]), int(games))
+        figures = {name: estimate([result[name] for result in results]) for name in results[0]}
+        shown = (f"{n} {e['mean']:.2f} ± {e['standard_error']:.2f}" for n, e in figures.items())
+        print(f"{preset} {level}: {', '.join(shown)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -32,8 +32,17 @@ def charts_of_game(level: Level, rules: Rules, layout: Layout, rng: Random) -> l
     return charts
 
 
-def review_of_game(level: Level, rules: Rules, seed: int) -> list[Verdict]:
+def shuffled_game(level: Level, rules: Rules, seed: int) -> list[Chart]:
     """Hop against a shuffled fleet, as in the arena. A seed gives every level the same fleet."""
     layout = shuffle(rules, Random(f"fleet {seed}"))
-    charts = charts_of_game(level, rules, layout, Random(f"shots {seed}"))
+    return charts_of_game(level, rules, layout, Random(f"shots {seed}"))
+
+
+def review_of(charts: list[Chart]) -> list[Verdict]:
     return [judge(before, after.reports[-1], "review") for before, after in pairwise(charts)]
+
+
+def verdict_on(rules: Rules, *volleys: str, fleet: str = FLEET) -> Verdict:
+    """On the last of these volleys."""
+    report = chart_after(rules, *volleys, fleet=fleet).reports[-1]
+    return judge(chart_after(rules, *volleys[:-1], fleet=fleet), report, "review")

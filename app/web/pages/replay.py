@@ -15,7 +15,9 @@ from app.service.table import Table
 from app.web.pages.pictures.fleet import Fleet, their_fleet
 from app.web.pages.pictures.heat import HeatMap, heat_map
 from app.web.pages.words.players import their_name, your_name
+from app.web.pages.words.remarks import Remark
 from app.web.pages.words.reports import Call, call_of
+from app.web.pages.words.reviewing import remark_on_volley
 
 
 class Viewpoint(NamedTuple):
@@ -41,7 +43,7 @@ class Viewpoint(NamedTuple):
     @property
     def whose(self) -> str:
         """`Your`, `Hop’s`."""
-        return "Your" if self.name == "You" else f"{self.name}’s"
+        return "Your" if self.side == "you" and not self.table.one_device else f"{self.name}’s"
 
     @property
     def other(self) -> "Viewpoint":
@@ -84,6 +86,10 @@ class Replay:
     @property
     def call(self) -> Call:
         return call_of(self._before.rules, self.verdict.report)
+
+    @property
+    def remark(self) -> Remark:
+        return remark_on_volley(self._before, self.verdict)
 
     @property
     def heat_map(self) -> HeatMap:

@@ -26,7 +26,7 @@ async def review(request: Request) -> Response:
         return go_to(request, f"/games/{viewpoint.table.id}")
     progress = await coach.review_so_far(viewpoint.shooter, _PATIENCE)
     if progress.results is None:
-        here = viewpoint.address(shot=_shot_asked(request))
+        here = f"/games/{viewpoint.table.id}/review?{request.query_params}"
         return _render(request, "waiting.html", viewpoint, progress=progress, here=here)
     return _render(
         request,

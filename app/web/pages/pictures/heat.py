@@ -47,9 +47,7 @@ def heat_map(side: str, chart: Chart, verdict: Verdict) -> HeatMap:
         chance = chances[square]
         shade = ceil(SHADES * (chance / likeliest)) if chance else 0
         name, suggested = lake.grid.names[square], square in verdict.suggested
-        return Tile(
-            side, name, percent(chance), shade, square in fired, square in verdict.suggested
-        )
+        return Tile(side, name, percent(chance), shade, square in fired, suggested)
 
     squares = range(lake.grid.size)
     return HeatMap(lake, [lake.spot(s) if chart.fired >> s & 1 else tile(s) for s in squares])

@@ -2,15 +2,34 @@
 
 from app.coach.review import Verdict
 from app.coach.words import percent
-from app.engine.grid import Grid
+from app.engine.chart import Chart
+from app.engine.grid import Grid, squares_of
 from app.web.pages.words.counting import listed
 from app.web.pages.words.remarks import Remark
 
 _SKILL_TITLES = ((95, "Masterly"), (85, "Sharp-eyed"), (70, "Steady"), (0, "Learning the ropes"))
 _MOST_NAMED = 5
+_CLEARLY_LIKELIER = 0.04
 
 
-def remark_on_volley(grid: Grid, verdict: Verdict) -> Remark:
+def remark_on_volley(chart: Chart, verdict: Verdict) -> Remark:
+    """`chart` is from before the volley."""
+    mood, line = _judgement(chart.rules.grid, verdict)
+    if not chart.reports:
+        line += " The brighter a square, the likelier a boat."
+    elif _passes_over_the_likeliest(chart, verdict):
+        line += " Master plans ahead, so his star isn’t always on the likeliest square."
+    return Remark(mood, line)
+
+
+def _passes_over_the_likeliest(chart: Chart, verdict: Verdict) -> bool:
+    if verdict.lesson or len(verdict.suggested) > 1:
+        return False
+    likeliest = max(verdict.chances[square] for square in squares_of(chart.unfired))
+    return likeliest - verdict.chances[verdict.suggested[0]] > _CLEARLY_LIKELIER
+
+
+def _judgement(grid: Grid, verdict: Verdict) -> Remark:
     if verdict.lesson:
         return Remark("thinking", f"{verdict.lesson.tip}! {verdict.lesson.reason}")
     prospect, pick = _prospect(verdict), _masters_pick(grid, verdict)

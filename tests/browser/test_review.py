@@ -1,0 +1,128 @@
+import re
+from itertools import pairwise
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.coach.finished import friends_game, pond_game
+from tests.support.browser import DESKTOP, PHONE, SIDEWAYS, TABLET
+
+OVERFLOW = "() => document.documentElement.scrollWidth - innerWidth"
+SHADES = """() => [...document.querySelectorAll(".scale i")].map((swatch) => {
+  const style = getComputedStyle(swatch);
+  return [style.backgroundColor, style.getPropertyValue("--figure")];
+})"""
+
+
+@pytest.fixture(scope="module")
+def host(api):
+    return pond_game(api)[0]
+
+
+@pytest.fixture
+def open_review(new_player, server):
+    def open_as(seat, **options):
+        player = new_player(**options)
+        cookie = {"name": "sea_battle_player", "value": seat.token, "url": server.url}
+        player.page.context.add_cookies([cookie])
+        player.page.goto(seat.path)
+        player.link("Review").press("Enter")
+        expect_shot(player, 1)
+        player.page.wait_for_load_state()
+        return player
+
+    return open_as
+
+
+def expect_shot(player, number):
+    expect(player.page.locator("#comment")).to_contain_text(f" {number} of ")
+    expect(player.page.get_by_role("slider")).to_have_value(str(number))
+    expect(player.page.locator(".choices .cursor")).to_have_attribute("x", str(number - 1))
+
+
+def test_buttons_keys_slider_and_chart_all_step_through_the_game(open_review, host):
+    player = open_review(host)
+    page = player.page
+    expect(player.button("Previous shot")).to_be_disabled()
+    player.button("Next shot").click(click_count=3)
+    expect_shot(player, 4)
+    expect(player.button("Next shot")).to_be_focused()
+    assert player.marks() == {"D4": "miss", "F3": "sunk", "F4": "sunk"}
+    page.keyboard.press("ArrowLeft")
+    expect_shot(player, 3)
+    assert player.marks() == {"D4": "miss", "F3": "hit"}
+    page.get_by_role("slider").fill("8")
+    page.get_by_role("slider").press("ArrowRight")
+    expect_shot(player, 9)
+    expect(player.button("Next shot")).to_be_disabled()
+    page.locator(".fortune").click()  # its middle
+    expect_shot(player, 5)
+
+
+def test_a_moment_leads_to_its_shot_and_a_reload_stays_there(open_review, host):
+    player = open_review(host)
+    player.link("E3 was beside a wreck").click()
+    expect_shot(player, 4)
+    expect(player.square("E3")).to_be_in_viewport()
+    expect(player.square("E3")).to_have_accessible_name("E3, 0%, fired here")
+    expect(player.page).to_have_url(re.compile("shot=4"))
+    player.page.reload()
+    expect_shot(player, 4)
+
+
+def test_the_boats_show_on_request_and_the_sides_switch(open_review, host):
+    player = open_review(host)
+    boats = player.page.locator("#hidden-boats")
+    expect(boats).to_be_hidden()
+    player.page.get_by_label("Show boats").check()
+    expect(boats).to_be_visible()
+    player.link("Your friend’s shots").click()
+    expect(player.square("A1", "yours")).to_have_accessible_name(re.compile("fired here"))
+
+
+def test_the_review_works_without_javascript(open_review, host):
+    player = open_review(host, java_script_enabled=False)
+    player.button("Next shot").click()
+    expect_shot(player, 2)
+    player.page.get_by_role("slider").press("End")
+    player.button("Go").click()
+    expect_shot(player, 9)
+    player.link("See shot 4").click()
+    expect_shot(player, 4)
+    while player.link("See how he did").count():
+        with player.page.expect_navigation():
+            player.link("See how he did").click()
+    expect(player.page.get_by_text("Master sinks the same fleet")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("rules", "volleys", "viewport"),
+    [("lake", ["F4", "G4", "E3"], DESKTOP), ("salvo", ["F4 A10 J10", "A9 B10 J9"], PHONE)],
+)
+def test_the_review_is_accessible_and_fits(open_review, api, rules, volleys, viewport):
+    player = open_review(friends_game(api, rules, volleys)[0], viewport=viewport)
+    player.button("Next").click()
+    expect_shot(player, 2)
+    for size in (PHONE, SIDEWAYS, TABLET, DESKTOP, viewport):
+        player.page.set_viewport_size(size)
+        assert player.page.evaluate(OVERFLOW) == 0, size
+        expect(player.button("Next")).to_be_in_viewport(ratio=1)
+    player.page.get_by_text("How is this worked out?").click()
+    expect(player.page.get_by_text("Master sinks the same fleet")).to_be_visible()
+    assert player.accessibility_faults() == []
+
+
+def luminance(channels):
+    linear = [((channel / 255 + 0.055) / 1.055) ** 2.4 for channel in channels]
+    return sum(weight * c for weight, c in zip((0.2126, 0.7152, 0.0722), linear, strict=True))
+
+
+def test_the_shades_differ_in_lightness_alone_and_their_figures_are_readable(open_review, host):
+    """axe cannot judge text that CSS writes."""
+    lightnesses = []
+    for shade, ink in open_review(host).page.evaluate(SHADES):
+        lightnesses.append(luminance(map(int, re.findall(r"\d+", shade))) + 0.05)
+        darker, lighter = sorted([lightnesses[-1], luminance(bytes.fromhex(ink[1:])) + 0.05])
+        assert lighter / darker >= 4.5, shade
+    assert len(lightnesses) == 7
+    assert all(lighter / darker > 1.15 for darker, lighter in pairwise(lightnesses))

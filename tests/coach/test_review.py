@@ -1,0 +1,110 @@
+from dataclasses import replace
+from statistics import fmean, stdev
+
+import pytest
+
+from app.coach.lessons import Lesson
+from app.coach.outlook import Outlook
+from app.coach.review import Verdict, costliest, luck, skill, usual_luck
+from app.coach.worth import Scales
+from app.engine.presets import PRESETS
+from app.engine.rules import Rules
+from app.hop import Level
+from app.solver import odds
+from tests.coach.finished import POND_FLEET
+from tests.coach.games import chart_after, review_of, shuffled_game, verdict_on
+from tests.solver.charts import fitting_layouts
+
+LAKE, SALVO = PRESETS["lake"], PRESETS["salvo"]
+POND = Rules(width=6, height=6, fleet=(3, 2, 2))
+
+
+def test_the_odds_are_those_from_before_the_shot():
+    verdict = verdict_on(POND, "B1", "D4", "C1", fleet=POND_FLEET)
+    layouts = fitting_layouts(chart_after(POND, "B1", "D4", fleet=POND_FLEET))
+    counted = [fmean(layout.occupied >> s & 1 for layout in layouts) for s in range(36)]
+    assert list(verdict.chances) == pytest.approx(counted, abs=1e-6)
+    assert 0 < verdict.deserved < 1
+    assert luck([verdict]) == pytest.approx(1 - counted[2])
+    assert usual_luck([verdict]) == pytest.approx((counted[2] * (1 - counted[2])) ** 0.5)
+
+
+def test_a_shot_scores_the_same_whether_it_hit_or_missed():
+    hit = verdict_on(POND, "A1", fleet=POND_FLEET)
+    miss = verdict_on(POND, "A1", fleet="A3,B3,C3;F3,F4;B5,C5")
+    assert (hit.report.hits, miss.report.hits) == (1, 0)
+    assert hit.score == miss.score < 1
+    assert luck([hit]) - luck([miss]) == pytest.approx(1)
+
+
+def test_a_shot_scores_its_share_of_the_suggested_chance():
+    verdict = verdict_on(LAKE, "C6", "J10")
+    assert verdict.score == pytest.approx(verdict.deserved / verdict.chances[verdict.suggested[0]])
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_masters_own_choice_is_never_a_mistake(preset):
+    """The review is not told who fired, and its Master has other dice."""
+    rules = replace(PRESETS[preset], width=8, height=8, fleet=PRESETS[preset].fleet[-4:])
+    verdicts = review_of(shuffled_game(Level.MASTER, rules, seed=3))
+    assert {(verdict.score, verdict.lesson) for verdict in verdicts} == {(1, None)}
+
+
+def test_masters_choice_scores_in_full_where_another_square_is_likelier():
+    passed_over = [
+        verdict
+        for seed in range(8)
+        for verdict in review_of(shuffled_game(Level.MASTER, POND, seed))
+        if verdict.deserved < max(chance for chance in verdict.chances if chance < 1) - 0.02
+    ]
+    assert {verdict.score for verdict in passed_over} == {1}
+
+
+def test_skill_ranks_the_levels_and_luck_averages_zero():
+    skills, lucks = [], []
+    for level in (Level.EASY, Level.MEDIUM, Level.HARD):
+        reviews = [review_of(shuffled_game(level, POND, seed)) for seed in range(25)]
+        skills.append(fmean(map(skill, reviews)))
+        lucks.append([luck(review) for review in reviews])
+    assert skills == sorted(set(skills))
+    for of_level in lucks:
+        assert abs(fmean(of_level)) < 3 * stdev(of_level) / len(of_level) ** 0.5
+
+
+def worth_of(chart, volley):
+    squares = tuple(map(chart.rules.grid.parse, volley.split()))
+    outlook = Outlook(chart, odds(chart, tolerance=0.03))
+    return Scales(outlook).worth(squares), outlook.expected_hits(squares)
+
+
+@pytest.mark.parametrize("rules", [SALVO, replace(SALVO, name_hits=False)])
+def test_a_volley_is_judged_as_a_set(rules):
+    """Mirror images are equally likely, but shots side by side ask nearly the same question."""
+    chart = chart_after(rules)
+    huddled, hits_huddled = worth_of(chart, "E5 F5 E6")
+    spread, hits_spread = worth_of(chart, "C3 H4 E8")
+    assert hits_huddled == pytest.approx(hits_spread, abs=0.06)
+    assert huddled - hits_huddled < spread - hits_spread
+
+
+def test_covering_both_ends_of_a_boat_counts_as_settling_it():
+    rules = replace(SALVO, width=6, height=6, fleet=(3,), shots=2)
+    chart = chart_after(rules, "C3 D3", fleet="C3,D3,E3")
+    assert worth_of(chart, "B3 E3") == pytest.approx((1 + 1, 1))  # one hit, and one bit of doubt
+
+
+def scored(score, tip=None):
+    return Verdict(None, (), (), score, tip and Lesson(tip, ""))
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "expected"),
+    [
+        ([scored(1), scored(0.8)], []),
+        ([scored(0.5, "a"), scored(1), scored(0.1, "a"), scored(0.7, "b"), scored(0, "a")],
+         [4, 2, 0]),
+        ([scored(0, "a"), scored(0, "b"), scored(0, "a"), scored(0, "a")], [0, 1, 3]),
+    ],
+)  # fmt: skip
+def test_the_costliest_moments_are_the_worst_mistakes_and_then_the_most_varied(verdicts, expected):
+    assert costliest(verdicts) == expected

@@ -1,0 +1,156 @@
+import re
+
+import pytest
+
+from app.engine.presets import PRESETS
+from tests.coach.finished import POND_FLEET, friends_game, pond_game
+from tests.pages.visitor import HTMX, Visitor, words
+from tests.support.api import Seat
+
+POND = "6x6_3-2-2_1_revealed_again"
+SHUFFLE_CAVEAT = "The odds assume a shuffled fleet"
+
+
+def when_ready(visitor, path, headers=None, **query):
+    """Ask again for as long as the answer is only progress, as the page itself does."""
+    waiting = 'id="played"' if path.endswith("practice") else 'id="waiting"'
+    while True:
+        page = visitor.get(path, params=query, headers=headers).raise_for_status()
+        if waiting not in page.text:
+            return page
+
+
+def review_by(seat, server, part="", headers=None, **query):
+    with Visitor(server.url, seat.token) as visitor:
+        return when_ready(visitor, f"{seat.path}/review{part}", headers, **query)
+
+
+def labels(page):
+    return {
+        label.split(",")[0]: label for label in re.findall(r'"img" aria-label="(.*?)"', page.text)
+    }
+
+
+@pytest.fixture(scope="module")
+def pond(api):
+    return pond_game(api)
+
+
+def test_a_step_shows_the_lake_as_it_was_before_the_shot(pond, server):
+    page = review_by(pond[0], server, shot=4)
+    squares = labels(page)
+    assert squares["E3"] == "E3, 0%, fired here"
+    assert squares["D4"] == "D4, miss"
+    assert squares["F3"].endswith("sunk")
+    assert re.match(r"B1, \d+%", squares["B1"])
+    assert sum(label.endswith("suggested") for label in squares.values()) == 1
+    assert "Shot 4 of 9: E3. Miss." in words(page)
+    assert "E3 was beside a wreck, so it had to be water. See shot 4" in words(page)
+
+
+def test_luck_on_the_page_agrees_with_the_api(pond, server, api):
+    host = pond[0]
+    volleys = api.get(f"{host.path}/review", headers=host.headers).json()["volleys"]
+    deserved = sum(volley["shots"][0]["chance"] for volley in volleys)
+    said = words(review_by(host, server))
+    assert f"Got 7 hits Deserved {deserved:.1f}" in said
+    assert f"+{7 - deserved:.1f} hits Luck: Very lucky" in said
+
+
+@pytest.mark.parametrize(
+    ("query", "shown"),
+    [
+        ({"shot": 2, "move": "on"}, 3),
+        ({"shot": 1, "move": "back"}, 1),
+        ({"shot": 9, "move": "on"}, 9),
+        ({"shot": "9" * 30, "move": "<i>", "side": "²"}, 1),
+        ({"shot": -4}, 1),
+    ],
+)
+def test_any_step_asked_for_is_within_the_game(pond, server, query, shown):
+    assert f"Shot {shown} of 9" in words(review_by(pond[0], server, **query))
+
+
+def test_a_step_alone_is_the_same_lake_without_the_page(pond, server):
+    page = review_by(pond[0], server, shot=4)
+    step = review_by(pond[0], server, "/step", HTMX, shot=4)
+    assert step.text.strip() in page.text
+    assert "E3, 0%, fired here" in step.text
+    assert review_by(pond[0], server, "/step", shot=4).url.path == page.url.path
+
+
+def test_switching_sides_shows_what_the_other_player_sees(pond, server):
+    host, guest = pond
+    theirs = review_by(host, server, side="opponent", shot=3)
+    assert labels(theirs) == labels(review_by(guest, server, shot=3))
+    assert labels(theirs) != labels(review_by(host, server, shot=3))
+    assert "Your friend’s shots" in words(theirs)
+
+
+def test_practice_games_compare_shooting_and_hiding(pond, server):
+    said = words(review_by(pond[0], server, "/practice", HTMX))
+    assert 7 <= int(re.search(r"the same fleet in about (\d+) shots", said)[1]) <= 30
+    assert re.search(r"You 9 Master \d+ Hiding: .* Your fleet \d+ A shuffle \d+", said)
+
+
+@pytest.mark.parametrize(
+    ("opponent", "side", "warned"),
+    [("hard", "you", False), ("master", "you", True), ("hard", "opponent", True)],
+)
+def test_the_odds_carry_a_caveat_unless_the_fleet_was_shuffled(api, server, opponent, side, warned):
+    seat = Seat.in_battle(api, opponent=opponent, rules="boxed")
+    seat.fire_next(seat.view())
+    seat.do("resign")
+    assert (SHUFFLE_CAVEAT in words(review_by(seat, server, side=side))) == warned
+
+
+def test_the_odds_carry_the_caveat_between_friends(pond, server):
+    assert SHUFFLE_CAVEAT in words(review_by(pond[0], server))
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        *(rules.axes() for rules in PRESETS.values()),
+        {"width": 4, "height": 4, "fleet": [3, 2], "shots": 4},
+        {"width": 20, "height": 20, "fleet": [10, 7, 5, 1], "shots": 10, "pooled": True},
+    ],
+)
+def test_every_rule_set_has_a_review_of_both_sides(api, server, rules):
+    seat = Seat.in_battle(api, rules=rules, first="opponent")
+    if (view := seat.fire_next(seat.view()))["phase"] == "battle":
+        seat.do("resign")
+    for side in "you", "opponent":
+        page = review_by(seat, server, side=side)
+        assert page.text.count("data-square") == view["rules"]["width"] * view["rules"]["height"]
+
+
+def test_one_device_names_both_players(visitor):
+    form = {"where": "here", "rules": POND, "name": "Ann", "other_name": "<Bob>"}
+    path = visitor.post("/friend", data=form).url.path
+    for seat in 0, 1:
+        form = {"do": "start", "boats": POND_FLEET, "seat": seat}
+        visitor.post(f"{path}/set-up", data=form)
+        visitor.post(f"{path}/take-device", data={"version": visitor.view(path)["version"]})
+    visitor.post(f"{path}/resign")
+    page = when_ready(visitor, f"{path}/review")
+    assert {"Ann’s shots", "&lt;Bob&gt;’s shots"} <= set(
+        re.findall(r">([^>]+ shots)</a>", page.text)
+    )
+
+
+def test_a_side_that_never_fired_is_told_so(api, server):
+    host, _ = friends_game(api, "lake", [])
+    assert "before this side fired a shot" in words(review_by(host, server))
+
+
+def test_a_game_under_way_gives_nothing_away(visitor):
+    path = visitor.start(POND).url.path
+    assert visitor.get(f"{path}/review", params={"side": "opponent"}).url.path == path
+    for part in "step", "practice":
+        assert visitor.get(f"{path}/review/{part}", headers=HTMX).status_code == 409
+
+
+@pytest.mark.parametrize("part", ["", "/step", "/practice"])
+def test_a_stranger_finds_no_review(pond, visitor, part):
+    assert visitor.get(f"{pond[0].path}/review{part}").status_code == 404

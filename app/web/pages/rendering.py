@@ -1,6 +1,6 @@
 """From templates to answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urlencode
@@ -14,6 +14,8 @@ from app.engine.grid import first_square
 from app.engine.names import boat_names, initials
 from app.hop import Level
 from app.web.pages.assets import asset_url, folder
+from app.web.pages.pictures.history import Entry
+from app.web.pages.pictures.lake import Lake
 from app.web.pages.rule_codes import code_of
 from app.web.pages.visitor import is_htmx, secret_of, set_cookie
 from app.web.pages.words.counting import count
@@ -42,12 +44,24 @@ def cached_macro(template: str, name: str, size: int) -> Callable[..., Markup]:
 square_markup = cached_macro("parts/lake.html", "square", 8192)
 hull_markup = cached_macro("parts/hull.html", "placed_hull", 2048)
 fleet_markup = cached_macro("parts/fleet.html", "fleet", 1024)
+_entry_markup = cached_macro("parts/history.html", "entry", 8192)
+
+
+def squares_markup(lake: Lake) -> Markup:
+    """A template's own loop would cost several times more than the cached squares do."""
+    return Markup("".join(map(square_markup, lake.spots())))
+
+
+def entries_markup(entries: Iterable[Entry], them: str, salvo: bool) -> Markup:
+    return Markup("".join([_entry_markup(entry, them, salvo) for entry in entries]))
+
 
 templates.globals.update(
     asset=asset_url,
     boat_names=boat_names,
     code_of=code_of,
     count=count,
+    entries_markup=entries_markup,
     fleet_markup=fleet_markup,
     hull_markup=hull_markup,
     initials=initials,
@@ -55,6 +69,7 @@ templates.globals.update(
     level_names=[(level.value, level.title()) for level in Level],
     rule_set_of=rule_set_of,
     square_markup=square_markup,
+    squares_markup=squares_markup,
 )
 
 

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from markupsafe import Markup
-
 from app.coach.assistant import Finding
 from app.engine.grid import Mask, squares_of
 from app.engine.report import Report
@@ -13,13 +11,20 @@ from app.web.pages.pictures import battle
 from app.web.pages.pictures.fleet import Fleet, fleet_in_full_view, their_fleet
 from app.web.pages.pictures.history import Entry, history
 from app.web.pages.pictures.lake import Lake
-from app.web.pages.rendering import cached_macro, fleet_markup, square_markup, templates
+from app.web.pages.rendering import (
+    cached_macro,
+    entries_markup,
+    fleet_markup,
+    square_markup,
+    templates,
+)
 from app.web.pages.words.players import their_name, your_name
 from app.web.pages.words.remarks import NOTICES, Remark, remark_on_assistant, remark_on_battle
 from app.web.pages.words.reports import Call, call_of, outcome_of
 
 _hulls_markup = cached_macro("parts/lake.html", "hulls", 256)
-_entry_markup = cached_macro("parts/history.html", "entry", 4096)
+_news_markup = cached_macro("battle/status.html", "news", 2048)
+_bubble_markup = cached_macro("battle/status.html", "bubble", 1024)
 
 
 class News(NamedTuple):
@@ -107,12 +112,15 @@ def changes(before: Scene, after: Scene) -> str:
         parts += _lake_changes(before.your_lake, after.your_lake)
     if now.their_chart.hit_count != was.their_chart.hit_count:
         parts += _fleet_changes(before.your_fleet, after.your_fleet)
-    opponent = their_name(after.table)
-    entries = [
-        _entry_markup(entry, opponent, now.rules.salvo) for entry in history(now, len(was.shooters))
-    ]
+    parts += (
+        _news_markup("your-news", after.your_news, True),
+        _news_markup("their-news", after.their_news, True),
+        _bubble_markup(after.remark, after.sounds, True),
+    )
+    fresh = history(now, len(was.shooters))
+    entries = entries_markup(fresh, their_name(after.table), now.rules.salvo)
     update = templates.get_template("battle/update.html").module.update  # type: ignore[attr-defined]
-    return "".join([*parts, update(after, Markup().join(entries))])
+    return "".join([*parts, update(after, entries)])
 
 
 def _lake_changes(before: Lake, after: Lake) -> list[str]:

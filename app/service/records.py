@@ -7,6 +7,7 @@ Most writes only add a move, so the set-up and the earlier moves are copied from
 import json
 import zlib
 from collections.abc import Iterable
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -74,6 +75,7 @@ def write_listing(listing: Listing) -> bytes:
     return _wrap(_json(listing._asdict() | {"rules": listing.rules.axes()}))
 
 
+@lru_cache(maxsize=4096)  # each end screen reads all of its player's lines
 def read_listing(line: bytes) -> Listing:
     """Raises `Damaged` or `TooNew`."""
     try:

@@ -4,20 +4,16 @@ import re
 
 import httpx
 import pytest
-from starlette.routing import Route
 
 from app.settings import Settings
 from app.web.factory import create_app
-from app.web.security import rates
-from app.web.security.gate import LARGEST_BODY
+from app.web.security import gate, rates
+from tests.hosting.routes import API_ROUTES, PAGE_ROUTES
 from tests.support.services import anyio_backend  # noqa: F401
 
-_APP = create_app(Settings(store="memory://"))
-_PAGES = [(r.path, r.methods - {"HEAD"}) for r in _APP.routes if isinstance(r, Route)]
 REQUESTS = [
-    (method.upper(), re.sub(r"\{.*?\}", "0123456789abcdef", path))
-    for path, methods in [*_PAGES, *_APP.openapi()["paths"].items()]
-    for method in methods
+    (method, re.sub(r"\{.*?\}", "0123456789abcdef", path))
+    for method, path in (*PAGE_ROUTES, *API_ROUTES)
 ]
 WRITES = [request for request in REQUESTS if request[0] != "GET"]
 
@@ -29,7 +25,7 @@ def statuses(client, server, requests, **options):
 
 def test_no_route_takes_too_large_a_body(api, server):
     assert {("POST", "/friend"), ("POST", "/api/v1/odds")} < set(WRITES)
-    body = b"name=".ljust(LARGEST_BODY + 1, b"x")
+    body = b"name=".ljust(gate.LARGEST_BODY + 1, b"x")
     assert statuses(api, server, WRITES, content=body) == {413}
     assert statuses(api, server, WRITES, content=[body[:9], body[9:]]) == {413}  # chunked
 
@@ -39,7 +35,8 @@ def test_no_route_takes_a_post_from_another_site(api, server):
 
 
 @pytest.mark.anyio
-async def test_every_route_counts_against_the_rate_limit(monkeypatch):
+async def test_every_route_counts_against_the_rate_limit(monkeypatch, caplog):
+    monkeypatch.setattr(gate, "_SECONDS_BETWEEN_WARNINGS", 1e6)
     monkeypatch.setattr(rates, "ANY_REQUEST", rates.Limit(burst=1, per_second=1e-6))
     transport = httpx.ASGITransport(create_app(Settings(store="memory://")))
     async with httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1") as client:
@@ -48,3 +45,4 @@ async def test_every_route_counts_against_the_rate_limit(monkeypatch):
             answer = await client.request(method, path)
             assert (answer.status_code, "retry-after" in answer.headers) == (429, True)
         assert "Wait a moment" in (await client.get("/")).text
+    assert caplog.messages == ["Refused a request from '127.0.0.1': too_fast."]

@@ -1,5 +1,6 @@
 """Turning away requests that are too fast, too large or from another site, before any work."""
 
+import logging
 import math
 import time
 from collections import Counter
@@ -13,9 +14,12 @@ from app.web.errors import error_response
 from app.web.security.cross_site import is_cross_site
 from app.web.security.rates import MOST_STREAMS, RateLimits, address_key
 
+log = logging.getLogger(__name__)
+
 LARGEST_BODY = 128 * 1024  # twice the reports of the longest possible game
 
 _SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
+_SECONDS_BETWEEN_WARNINGS = 60
 
 
 class _Denial(NamedTuple):
@@ -40,6 +44,7 @@ class Gate:
         self._public_url = settings.public_url
         self._limits = RateLimits() if settings.rate_limit else None
         self._streams: Counter[str] = Counter()
+        self._quiet_until: dict[str, float] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -49,6 +54,7 @@ class Gate:
         if not denial and b"transfer-encoding" in headers:
             receive, denial = await _read_ahead(receive)
         if denial:
+            self._warn(denial, scope)
             return await error_response(Request(scope), *denial)(scope, receive, send)
         if self._limits and _is_stream(scope):
             return await self._count_stream(scope, receive, send)
@@ -69,6 +75,13 @@ class Gate:
             return _CROSS_SITE
         # The HTTP parser has made sure that this is a number.
         return _TOO_LARGE if float(headers.get(b"content-length", 0)) > LARGEST_BODY else None
+
+    def _warn(self, denial: _Denial, scope: Scope) -> None:
+        """Seldom, so that a flood cannot fill the log. The path is left out: it may be secret."""
+        now = time.monotonic()
+        if now >= self._quiet_until.get(denial.code, now):
+            self._quiet_until[denial.code] = now + _SECONDS_BETWEEN_WARNINGS
+            log.warning("Refused a request from %a: %s.", _address(scope), denial.code)
 
     async def _count_stream(self, scope: Scope, receive: Receive, send: Send) -> None:
         address = _address(scope)

@@ -36,7 +36,7 @@ def test_a_shot_beside_a_wreck_scores_nothing_and_is_told_why():
          "E1, A5 and J6 were likelier to hit."),
         ("salvo", [], "E1 F1 D1", "C3 H4 E8", "Aim to learn, as well as to hit",
          "The answer to C3, H4 and E8"),
-        ("salvo", [*SUNK_BUT_THE_DESTROYER, "F4 A10 J10"], "A9 B10 J9", "G4 F3 F5",
+        ("salvo", [*SUNK_BUT_THE_DESTROYER, "F4 H4 A10"], "A9 B10 E4", "G4 F3 F5",
          "Go for the finish", "One volley could have sunk all that was left."),
     ],
 )  # fmt: skip
@@ -55,7 +55,7 @@ def test_each_kind_of_mistake_has_its_lesson(preset, earlier, fired, better, tip
         {"sinking": "silent"},
         {"shots": 3},
         {"shots": 3, "pooled": True, "sinking": "announced"},
-        {"shots": 10, "pooled": True, "name_hits": True},
+        {"shots": 4, "pooled": True, "name_hits": True},
     ],
 )
 def test_water_is_never_claimed_where_a_boat_lay(axes):

@@ -56,6 +56,13 @@ def test_a_win_with_a_hint_counts_but_sets_no_best(visitor):
     assert "1 hint" in said
 
 
+def test_the_end_screen_praises_a_first_win_and_then_a_run(visitor):
+    paths = [win(visitor) for _ in range(3)]
+    screens = [words(visitor.get(path)) for path in paths]
+    assert ["A new best" in said for said in screens] == [True, False, False]
+    assert ["Try Medium Hop" in said for said in screens] == [False, False, True]
+
+
 def test_older_games_are_on_later_pages(visitor):
     paths = [give_up(visitor) for _ in range(GAMES_PER_PAGE + 1)]
     assert reviews_on(visitor.get("/record?page=nonsense")) == paths[:0:-1]

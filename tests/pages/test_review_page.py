@@ -90,7 +90,7 @@ def test_switching_sides_shows_what_the_other_player_sees(pond, server):
 def test_practice_games_compare_shooting_and_hiding(pond, server):
     said = words(review_by(pond[0], server, "/practice", HTMX))
     assert 7 <= int(re.search(r"the same fleet in about (\d+) shots", said)[1]) <= 30
-    assert re.search(r"You 9 Master \d+ Hiding: .* Your fleet \d+ A shuffle \d+", said)
+    assert re.search(r"You 9 Master \d+ Hidden .* Your fleet \d+ A shuffle \d+", said)
 
 
 @pytest.mark.parametrize(

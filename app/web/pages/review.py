@@ -11,7 +11,7 @@ from app.web.pages.screens import look
 from app.web.pages.visitor import is_htmx, service_of, whole_number
 from app.web.pages.words import reviewing
 
-_PATIENCE = 0.7  # seconds that a request waits for the coach before it shows progress instead
+_PATIENCE = 0.9  # seconds that a request waits for the coach before it shows progress instead
 _MOVES = {"back": -1, "on": 1}
 _TOOLS = {
     "shades": SHADES,

@@ -29,19 +29,21 @@ raise SystemExit(main())
 class RedisServer:
     """Skips the test where there is no redis-server, which under CI=true is a failure."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *options: str, password: str | None = None) -> None:
         program = shutil.which("redis-server") or shutil.which("valkey-server")
         if not program:
             pytest.skip("redis-server is not installed")
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.url = f"redis://127.0.0.1:{self.port}"
-        self.client = redis.Redis("127.0.0.1", self.port, retry=Retry(NoBackoff(), 0))
+        self.client = redis.Redis(
+            "127.0.0.1", self.port, password=password, retry=Retry(NoBackoff(), 0)
+        )
         self.folder = folder
         self._command = [program, "--bind", "127.0.0.1", "--port", str(self.port)]
         self._command += ["--save", "", "--appendonly", "yes", "--dir", str(folder)]
         # Each write reaches the system before its answer, and a busy disk delays nothing.
-        self._command += ["--appendfsync", "no"]
+        self._command += ["--appendfsync", "no", *options]
 
     def __enter__(self) -> Self:
         return self.start()

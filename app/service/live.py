@@ -12,6 +12,7 @@ from app.service import keys, records
 from app.service.errors import Unavailable, damaged_game, no_such_game, store_unavailable
 from app.service.match import Match
 from app.service.records import Saved
+from app.service.sharing import with_shared_moves
 from app.service.stores.base import Cutoffs, Store, Write
 from app.service.table import Listing
 
@@ -97,9 +98,11 @@ class LiveGames:
             raise no_such_game()
         if known and known.record == record:
             return known
-        return Saved(_read(game_id, record, known), record)
+        match = _read(game_id, record, known)
+        return Saved(with_shared_moves(match, known.match if known else None), record)
 
     async def _save(self, match: Match, earlier: Saved | None) -> Match | None:
+        match = with_shared_moves(match, earlier.match if earlier else None)
         match = match._replace(updated=time.time(), revision=match.revision + 1)
         record = records.write_match(match, earlier)
         started = match.game.phase != "setup"

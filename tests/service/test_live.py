@@ -42,6 +42,20 @@ async def test_the_game_in_use_is_the_one_that_stays(live):
         assert await live.get(busy.id) is busy
 
 
+async def test_games_share_one_copy_of_a_move_whether_played_or_loaded(live):
+    async def open_fire(match):
+        match = match.started_by(0).started_by(1)
+        return match.with_game(match.game.fire(0, [7]))
+
+    twins = [await live.add(new_match()) for _ in range(2)]
+    played, other = [(await live.change(twin.id, open_fire)).game for twin in twins]
+    live.evict_idle(0)
+    for game in other, (await live.get(twins[1].id)).game:
+        assert game == played
+        assert game.moves[0] is played.moves[0]
+        assert game.charts[0].reports[0] is played.charts[0].reports[0]
+
+
 async def test_idle_games_leave_memory_and_come_back(live):
     match = await live.add(new_match())
     live.evict_idle(3600)

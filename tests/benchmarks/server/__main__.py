@@ -9,12 +9,15 @@ import sys
 import psutil
 
 from app.web.server import allow_many_connections
-from tests.benchmarks.server.crowds import crowd, masters
+from tests.benchmarks.server.crowds import classroom, crowd, masters
 from tests.benchmarks.server.live_games import live_games
 from tests.benchmarks.server.streams import friends, idle_streams
 from tests.benchmarks.server.taps import taps
 
-PARTS = {part.__name__: part for part in (taps, live_games, crowd, masters, idle_streams, friends)}
+PARTS = {
+    part.__name__: part
+    for part in (taps, live_games, crowd, classroom, masters, idle_streams, friends)
+}
 _LONGEST_PART_SECONDS = 30 * 60
 
 

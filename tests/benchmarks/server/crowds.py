@@ -10,6 +10,9 @@ from tests.benchmarks.server.wire import Answer, Wire
 
 PLAYERS = 200
 GAMES_EACH = 3
+PUPILS = 30
+PUPILS_TAPS_A_SECOND = 10
+PUPILS_GAMES = 10  # enough to use up any burst that the limits allow
 MASTERS = 10
 BYSTANDER_GAMES = 20
 ROUNDS = 5
@@ -30,6 +33,20 @@ async def crowd() -> list[Row]:
         Row(f"{PLAYERS} players at once: taps a second", len(answers) / seconds, ""),
         _slowest(f"{PLAYERS} players at once: 99th percentile of a tap", answers),
     ]
+
+
+async def classroom() -> list[Row]:
+    with game_server(SEA_BATTLE_RATE_LIMIT="on") as server:
+        began = time.perf_counter()
+        pupils = (_play_as_a_pupil(server.port) for _ in range(PUPILS))
+        outcomes = await asyncio.gather(*pupils, return_exceptions=True)
+        seconds = time.perf_counter() - began
+    taps = [outcome for outcome in outcomes if isinstance(outcome, int)]
+    measure, pace = (
+        f"{PUPILS} pupils at one address: refused",
+        f"{sum(taps) / seconds:.0f} taps a second",
+    )
+    return [Row(measure, PUPILS - len(taps), "", 0, pace)]
 
 
 async def masters() -> list[Row]:
@@ -58,6 +75,17 @@ async def _play(port: int, level: str, games: int) -> list[Answer]:
         for _ in range(games):
             answers += await whole_games([await Tab.against_hop(wire, level)])
     return answers
+
+
+async def _play_as_a_pupil(port: int) -> int:
+    taps = 0
+    async with Wire(port) as wire:
+        for _ in range(PUPILS_GAMES):
+            tab = await Tab.against_hop(wire, "medium")
+            while not tab.over:
+                await asyncio.gather(tab.tap(), asyncio.sleep(1 / PUPILS_TAPS_A_SECOND))
+                taps += 1
+    return taps
 
 
 async def _play_master_until(port: int, end: asyncio.Future) -> list[Answer]:

@@ -56,6 +56,10 @@ def cpu_seconds(server: Server) -> float:
     return sum(psutil.Process(server.process.pid).cpu_times()[:2])
 
 
+def workers_cpu_seconds(server: Server) -> float:
+    return sum(sum(w.cpu_times()[:2]) for w in psutil.Process(server.process.pid).children())
+
+
 def resident_bytes(server: Server) -> int:
     return psutil.Process(server.process.pid).memory_info().rss
 

@@ -2,7 +2,14 @@
 
 import statistics
 
-from tests.benchmarks.server.gauges import KB, Row, Tally, empty_server, game_server
+from tests.benchmarks.server.gauges import (
+    KB,
+    Row,
+    Tally,
+    empty_server,
+    game_server,
+    workers_cpu_seconds,
+)
 from tests.benchmarks.server.tabs import Tab, whole_games
 from tests.benchmarks.server.wire import Answer, Wire, new_cookie
 
@@ -17,14 +24,22 @@ async def taps() -> list[Row]:
             await whole_games(await _new_games(wire, "medium", WARM_UP_GAMES))
             await _post_to_nothing(empty_wire)
             empty, levels = Tally(yardstick), {"medium": Tally(server), "hard": Tally(server)}
+            workers_before = workers_cpu_seconds(server)
             for _ in range(ROUNDS):
                 for level, tally in levels.items():
                     await tally.add(whole_games(await _new_games(wire, level, GAMES_IN_A_ROUND)))
                     await empty.add(_post_to_nothing(empty_wire))
+            in_workers = workers_cpu_seconds(server) - workers_before
+    answers = levels["medium"].answers + levels["hard"].answers
     return [
         levels["medium"].against(empty, "CPU for a tap against Medium / an empty POST", 5),
         levels["hard"].against(empty, "CPU for a tap against Hard / an empty POST", 10),
-        *_sizes(levels["medium"].answers + levels["hard"].answers),
+        Row(
+            "Workers' CPU for each tap, on reviews begun ahead",
+            1e6 * in_workers / len(answers),
+            "µs",
+        ),
+        *_sizes(answers),
     ]
 
 

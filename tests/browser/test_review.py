@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from tests.coach.finished import friends_game, pond_game
+from tests.coach.finished import POND, POND_FLEET, friends_game, pond_game
 from tests.support.browser import DESKTOP, PHONE, SIDEWAYS, TABLET
 
 OVERFLOW = "() => document.documentElement.scrollWidth - innerWidth"
@@ -97,10 +97,11 @@ def test_the_review_works_without_javascript(open_review, host):
 
 @pytest.mark.parametrize(
     ("rules", "volleys", "viewport"),
-    [("lake", ["F4", "G4", "E3"], DESKTOP), ("salvo", ["F4 A10 J10", "A9 B10 J9"], PHONE)],
+    [({}, ["F3", "F4", "E3"], DESKTOP), ({"shots": 2, "pooled": True}, ["F3 A6", "A5 B6"], PHONE)],
 )
 def test_the_review_is_accessible_and_fits(open_review, api, rules, volleys, viewport):
-    player = open_review(friends_game(api, rules, volleys)[0], viewport=viewport)
+    host, _ = friends_game(api, POND | rules, volleys, POND_FLEET)
+    player = open_review(host, viewport=viewport)
     player.button("Next").click()
     expect_shot(player, 2)
     for size in (PHONE, SIDEWAYS, TABLET, DESKTOP, viewport):

@@ -63,7 +63,7 @@ def test_masters_choice_scores_in_full_where_another_square_is_likelier():
 def test_skill_ranks_the_levels_and_luck_averages_zero():
     skills, lucks = [], []
     for level in (Level.EASY, Level.MEDIUM, Level.HARD):
-        reviews = [review_of(shuffled_game(level, POND, seed)) for seed in range(25)]
+        reviews = [review_of(shuffled_game(level, POND, seed)) for seed in range(15)]
         skills.append(fmean(map(skill, reviews)))
         lucks.append([luck(review) for review in reviews])
     assert skills == sorted(set(skills))

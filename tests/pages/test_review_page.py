@@ -8,6 +8,7 @@ from tests.pages.visitor import HTMX, Visitor, words
 from tests.support.api import Seat
 
 POND = "6x6_3-2-2_1_revealed_again"
+TURN_ABOUT = {"width": 4, "height": 4, "fleet": [2], "again_on_hit": False}
 SHUFFLE_CAVEAT = "The odds assume a shuffled fleet"
 
 
@@ -16,7 +17,7 @@ def when_ready(visitor, path, headers=None, **query):
     waiting = 'id="played"' if path.endswith("practice") else 'id="waiting"'
     while True:
         page = visitor.get(path, params=query, headers=headers).raise_for_status()
-        if waiting not in page.text:
+        if waiting not in page.text and "hx-redirect" not in page.headers:
             return page
 
 
@@ -98,7 +99,7 @@ def test_practice_games_compare_shooting_and_hiding(pond, server):
     [("hard", "you", False), ("master", "you", True), ("hard", "opponent", True)],
 )
 def test_the_odds_carry_a_caveat_unless_the_fleet_was_shuffled(api, server, opponent, side, warned):
-    seat = Seat.in_battle(api, opponent=opponent, rules="boxed")
+    seat = Seat.in_battle(api, opponent=opponent, rules=TURN_ABOUT)
     seat.fire_next(seat.view())
     seat.do("resign")
     assert (SHUFFLE_CAVEAT in words(review_by(seat, server, side=side))) == warned
@@ -121,7 +122,7 @@ def test_every_rule_set_has_a_review_of_both_sides(api, server, rules):
     if (view := seat.fire_next(seat.view()))["phase"] == "battle":
         seat.do("resign")
     for side in "you", "opponent":
-        page = review_by(seat, server, side=side)
+        page = review_by(seat, server, "/step", HTMX, side=side)
         assert page.text.count("data-square") == view["rules"]["width"] * view["rules"]["height"]
 
 
@@ -140,7 +141,7 @@ def test_one_device_names_both_players(visitor):
 
 
 def test_a_side_that_never_fired_is_told_so(api, server):
-    host, _ = friends_game(api, "lake", [])
+    host, _ = friends_game(api, TURN_ABOUT, [], fleet="A1,A2")
     assert "before this side fired a shot" in words(review_by(host, server))
 
 

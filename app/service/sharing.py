@@ -13,14 +13,15 @@ from app.service.match import Match
 
 Item = TypeVar("Item", bound=Hashable)
 
+BATCH = 8  # moves; rebuilding the match at every one would slow a tap
+
 
 def with_shared_moves(match: Match, earlier: Match | None) -> Match:
-    """An equal match. What it has in common with `earlier` is taken to be shared already."""
+    """An equal match. Whole batches of moves that `earlier` has are taken to be shared already."""
     game = match.game
-    if game.rules.salvo:  # volleys of several squares hardly ever recur
-        return match
-    fresh = len(game.moves) - (len(earlier.game.moves) if earlier else 0)
-    if fresh <= 0:
+    shared = len(earlier.game.moves) // BATCH * BATCH if earlier else 0
+    fresh = len(game.moves) - shared
+    if fresh < BATCH or game.rules.salvo:  # volleys of several squares hardly ever recur
         return match
     first, second = game.charts
     charts = _share_reports(first, fresh), _share_reports(second, fresh)

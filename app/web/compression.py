@@ -1,12 +1,13 @@
 """Gzip for large pages and JSON. A tap's small answer would cost more to compress than to send."""
 
-import gzip
+import zlib
 
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 SMALLEST_COMPRESSED = 2_900  # bytes
 _LEVEL = 4
+_GZIP_FORMAT = 16  # added to the bits of zlib's window
 _TYPES = (b"text/html", b"application/json")
 
 
@@ -46,9 +47,16 @@ def _compress(scope: Scope, start: Message, whole: Message) -> None:
     headers = MutableHeaders(scope=start)
     headers.add_vary_header("Accept-Encoding")
     if accepts_gzip(dict(scope["headers"]).get(b"accept-encoding", b"")):
-        whole["body"] = gzip.compress(whole["body"], _LEVEL, mtime=0)
+        whole["body"] = _gzipped(whole["body"])
         headers["content-encoding"] = "gzip"
         headers["content-length"] = str(len(whole["body"]))
+
+
+def _gzipped(body: bytes) -> bytes:
+    """For a short body, clearing tables of the usual size would take longer than compressing."""
+    window_bits = min(len(body).bit_length(), zlib.MAX_WBITS)
+    packer = zlib.compressobj(_LEVEL, wbits=_GZIP_FORMAT + window_bits, memLevel=window_bits - 7)
+    return packer.compress(body) + packer.flush()
 
 
 def accepts_gzip(accept_encoding: bytes) -> bool:

@@ -2,11 +2,13 @@
 
 import asyncio
 import time
+from operator import is_
 
 import pytest
 
 from app.hop import Level
 from app.service import service as service_module
+from app.service import sharing
 from app.service.live import LiveGames
 from app.service.service import DAY
 from app.service.stores import open_store
@@ -43,17 +45,17 @@ async def test_the_game_in_use_is_the_one_that_stays(live):
 
 
 async def test_games_share_one_copy_of_a_move_whether_played_or_loaded(live):
-    async def open_fire(match):
-        match = match.started_by(0).started_by(1)
-        return match.with_game(match.game.fire(0, [7]))
+    async def fire(match):
+        return match.with_game(match.game.fire(match.game.turn, [len(match.game.moves)]))
 
-    twins = [await live.add(new_match()) for _ in range(2)]
-    played, other = [(await live.change(twin.id, open_fire)).game for twin in twins]
+    twins = [await live.add(new_match().started_by(0).started_by(1)) for _ in range(2)]
+    for _ in range(2 * sharing.BATCH):
+        played, other = [(await live.change(twin.id, fire)).game for twin in twins]
     live.evict_idle(0)
     for game in other, (await live.get(twins[1].id)).game:
         assert game == played
-        assert game.moves[0] is played.moves[0]
-        assert game.charts[0].reports[0] is played.charts[0].reports[0]
+        assert all(map(is_, game.moves, played.moves))
+        assert all(map(is_, game.charts[1].reports, played.charts[1].reports))
 
 
 async def test_idle_games_leave_memory_and_come_back(live):

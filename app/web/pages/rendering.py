@@ -1,7 +1,7 @@
 """From templates to answers."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
@@ -31,12 +31,18 @@ templates = Environment(
 )
 
 
+@cache
+def macro_in(template: str, name: str) -> Callable[..., Markup]:
+    macro: Callable[..., Markup] = getattr(templates.get_template(template).module, name)
+    return macro
+
+
 def cached_macro(template: str, name: str, size: int) -> Callable[..., Markup]:
     """For markup that recurs from tap to tap. Its arguments must be hashable."""
 
     @lru_cache(maxsize=size)
     def macro(*args: object) -> Markup:
-        return Markup(getattr(templates.get_template(template).module, name)(*args))
+        return macro_in(template, name)(*args)
 
     return macro
 

@@ -15,8 +15,8 @@ from app.web.pages.rendering import (
     cached_macro,
     entries_markup,
     fleet_markup,
+    macro_in,
     square_markup,
-    templates,
 )
 from app.web.pages.words.players import their_name, your_name
 from app.web.pages.words.remarks import NOTICES, Remark, remark_on_assistant, remark_on_battle
@@ -119,8 +119,7 @@ def changes(before: Scene, after: Scene) -> str:
     )
     fresh = history(now, len(was.shooters))
     entries = entries_markup(fresh, their_name(after.table), now.rules.salvo)
-    update = templates.get_template("battle/update.html").module.update  # type: ignore[attr-defined]
-    return "".join([*parts, update(after, entries)])
+    return "".join([*parts, macro_in("battle/update.html", "update")(after, entries)])
 
 
 def _lake_changes(before: Lake, after: Lake) -> list[str]:

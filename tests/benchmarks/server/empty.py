@@ -16,4 +16,5 @@ async def empty() -> Response:
 if __name__ == "__main__":
     listener = listen("127.0.0.1", 0)
     print(f"ready at http://127.0.0.1:{listener.getsockname()[1]}", flush=True)
-    uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False)).run([listener])
+    config = uvicorn.Config(app, log_config=None, access_log=False, timeout_keep_alive=600)
+    uvicorn.Server(config).run([listener])

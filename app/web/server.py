@@ -31,7 +31,9 @@ class CannotListen(Exception):
 
 def serve(settings: Settings, host: str, port: int, open_browser: bool) -> None:
     """Serve until Ctrl-C or SIGTERM."""
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S%z")
+    logging.basicConfig(
+        format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S%z"
+    )
     # The port comes first: a second copy should hear of that, not of the store being in use.
     with listen(host, port) as listener:
         host, port = listener.getsockname()[:2]

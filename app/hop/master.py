@@ -2,28 +2,35 @@
 
 from random import Random
 
-import numpy as np
-
 from app.engine.chart import Chart
 from app.engine.grid import Square
+from app.hop.hunting import plan_hunt
 from app.hop.picking import best_squares
-from app.hop.sweep import sweep_worth
+from app.hop.prospects import Prospects
 from app.hop.volleys import telling_volley
-from app.solver.beliefs import place_chances
-from app.solver.deductions import candidates
-from app.solver.places import Floats, flags_of
-from app.solver.position import Position
+from app.solver.places import Floats
+
+# Against the hunt. Sinking a boat is more pressing where it clears the water around it.
+_WORTH_OF_FINISHING_APART, _WORTH_OF_FINISHING_TOUCHING = 4.4, 2.7
+_MORE_ON_THE_NET = 0.7  # where even a miss is not wasted
+_LEAST_RISK = 0.001
 
 
 def master_volley(chart: Chart, size: int, rng: Random) -> tuple[Square, ...]:
-    position = Position.of(chart, candidates(chart))
-    chances = place_chances(position).astype(np.float32)
+    prospects = Prospects.of(chart)
     if size > 1:
-        return telling_volley(chart, position, chances, size, rng)
-    unfired = position.cover * flags_of(chart.unfired, chart.rules.grid.size)
-    lengths = np.array(chart.rules.fleet)[position.boat]
-    scores: Floats = chances @ unfired
-    left = unfired.sum(axis=1)
-    if scores.any() and chances @ ((left > 0) & (left < lengths)) < 0.5:
-        scores = sweep_worth(unfired, chances * (2 / lengths) ** 1.3)
-    return best_squares(chart, scores, 1, rng)
+        return telling_volley(chart, prospects, size, rng)
+    if prospects.hit_chances.max() > 1 - _LEAST_RISK:  # a sure hit costs nothing, so take it now
+        return best_squares(chart, prospects.hit_chances, 1, rng)
+    return best_squares(chart, _progress_per_miss(prospects), 1, rng)
+
+
+def _progress_per_miss(prospects: Prospects) -> Floats:
+    """Every game takes the same number of hits, so only the misses cost anything."""
+    position, chances, hidden, hit_chances = prospects
+    hunt = plan_hunt(prospects)
+    on_a_wounded_boat = (chances - hidden) @ position.cover
+    touching = position.rules.touching
+    finishing = _WORTH_OF_FINISHING_TOUCHING if touching else _WORTH_OF_FINISHING_APART
+    progress = hunt.worth + (finishing + _MORE_ON_THE_NET * hunt.net) * on_a_wounded_boat
+    return progress / (1 - hit_chances)

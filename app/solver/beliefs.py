@@ -33,8 +33,14 @@ class _Groups(NamedTuple):
 
 def place_chances(position: Position) -> Floats:
     """Falls back on a rougher estimate where the sharings are too many to weigh, or none works."""
-    chances = _weighed(position) if len(position.rows) else None
+    chances = _weighed(position) if _boats_interact(position) else None
     return rough_chances(position) if chances is None else chances
+
+
+def _boats_interact(position: Position) -> bool:
+    """A last roaming boat with nothing to explain is equally likely in each of its places."""
+    roaming = np.count_nonzero(np.bincount(position.boat) > 1)
+    return bool(roaming > 1 or (roaming and len(position.demands)))
 
 
 def _weighed(position: Position) -> Floats | None:

@@ -7,6 +7,14 @@ import pytest
 
 from tests.support.api import api_client
 from tests.support.server import Server
+from tests.support.services import (  # noqa: F401
+    anyio_backend,
+    database,
+    redis_server,
+    service,
+    start_service,
+    store_url,
+)
 
 
 @pytest.fixture(scope="session")

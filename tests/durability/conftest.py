@@ -1,7 +1,6 @@
 import pytest
 
 from tests.support.server import Server
-from tests.support.services import anyio_backend, start_service  # noqa: F401
 
 
 @pytest.fixture

@@ -43,6 +43,17 @@ def test_the_boats_shown_and_an_open_invitation_outlive_the_server(own_server):
         assert host.join().path == host.path
 
 
+def test_visiting_and_shuffling_store_nothing(own_server, tmp_path):
+    log = tmp_path / "games.sqlite3-wal"
+    before = log.read_bytes()
+    with Visitor(own_server.url) as visitor:
+        visitor.get("/").raise_for_status()
+        page = visitor.post("/new", data={"do": "shuffle"}).raise_for_status()
+        assert log.read_bytes() == before
+        visitor.post("/games", data={"boats": field(page, "boats")})
+        assert log.read_bytes() != before
+
+
 def test_a_killed_server_leaves_no_workers_behind(own_server):
     with api_client(own_server.url) as api:
         api.post("/advice", json={"level": "easy"}).raise_for_status()

@@ -37,6 +37,14 @@ def test_a_port_in_use_is_explained_before_the_store_is_opened(server):
     assert f"Port {server.port} is already in use" in line
 
 
+def test_a_file_that_another_server_uses_is_refused(tmp_path):
+    store = f"sqlite:///{tmp_path / 'games'}"
+    with Server(store) as first, api_client(first.url) as api:
+        seat = Seat.in_battle(api)
+        assert "in use by another server" in complaint("--port", "0", SEA_BATTLE_STORE=store)
+        seat.do("fire", squares=["A1"])
+
+
 def test_a_bad_setting_is_explained():
     assert "SEA_BATTLE_KEEP_DAYS" in complaint("--port", "0", SEA_BATTLE_KEEP_DAYS="soon")
 

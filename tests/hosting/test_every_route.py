@@ -9,7 +9,6 @@ from app.settings import Settings
 from app.web.factory import create_app
 from app.web.security import gate, rates
 from tests.hosting.routes import API_ROUTES, PAGE_ROUTES
-from tests.support.services import anyio_backend  # noqa: F401
 
 REQUESTS = [
     (method, re.sub(r"\{.*?\}", "0123456789abcdef", path))

@@ -141,9 +141,10 @@ async def test_play_and_watches_resume_after_redis_is_killed(no_beat, pair, redi
 
 async def test_a_silent_redis_is_given_up_on_once_not_by_each_request(pair, redis_server, caplog):
     table = await hop_battle(pair[0])
-    with redis_server.frozen():
+    with redis_server.frozen(), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(redis_store, "PATIENCE_SECONDS", 0.5)
         shots = [pair[0].play.fire(table.id, ANN, [square]) for square in range(100)]
-        async with asyncio.timeout(50 * redis_store.PATIENCE_SECONDS):
+        async with asyncio.timeout(40):
             answers = await asyncio.gather(*shots, return_exceptions=True)
     assert all(isinstance(answer, Unavailable) for answer in answers)
     assert 1 <= caplog.text.count("Redis cannot be used") <= 4

@@ -23,7 +23,9 @@ def anyio_backend():
 
 
 @pytest.fixture
-def redis_server(tmp_path_factory):
+def redis_server(tmp_path_factory, monkeypatch):
+    """Stores wait long for it, so that a busy machine does not pass for an outage."""
+    monkeypatch.setattr("app.service.stores.redis.PATIENCE_SECONDS", PATIENCE)
     with RedisServer(tmp_path_factory.mktemp("redis")) as running:
         yield running
 

@@ -1,5 +1,6 @@
 """The games of the arena. Each depends only on the plan and its own number."""
 
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -36,7 +37,8 @@ def play_trial(plan: Plan, number: int) -> Trial:
         for seat, level in enumerate(plan.levels)
     )
     first = number % 2
-    return Trial(volleys, first, _duel(plan, number, first) if len(plan.levels) == 2 else None)
+    winner = _planned_duel(plan, number, first) if len(plan.levels) == 2 else None
+    return Trial(volleys, first, winner)
 
 
 def sink(level: Level, rules: Rules, fleet: Layout, rng: Random) -> Chart:
@@ -49,17 +51,26 @@ def sink(level: Level, rules: Rules, fleet: Layout, rng: Random) -> Chart:
     return chart
 
 
-def _duel(plan: Plan, number: int, first: int) -> int:
+def duel(
+    rules: Rules,
+    levels: Sequence[Level],
+    fleets: tuple[Layout, Layout],
+    first: int,
+    rngs: Sequence[Random],
+) -> int:
+    """A whole game between two levels. Returns the winner's seat."""
+    game = Game.new(rules, first, fleets).start(0).start(1)
+    while game.winner is None:
+        seat = game.turn
+        size = game.volley_size(seat)
+        game = game.fire(seat, choose_volley(levels[seat], game.charts[seat], size, rngs[seat]))
+    return game.winner
+
+
+def _planned_duel(plan: Plan, number: int, first: int) -> int:
     ours, theirs = (
         hide(level, plan.rules, plan.luck(number, f"duel fleet {seat}"))
         for seat, level in enumerate(plan.levels)
     )
     rngs = [plan.luck(number, f"duel shots {seat}") for seat in (0, 1)]
-    game = Game.new(plan.rules, first, (ours, theirs)).start(0).start(1)
-    while game.winner is None:
-        seat = game.turn
-        size = game.volley_size(seat)
-        game = game.fire(
-            seat, choose_volley(plan.levels[seat], game.charts[seat], size, rngs[seat])
-        )
-    return game.winner
+    return duel(plan.rules, plan.levels, (ours, theirs), first, rngs)

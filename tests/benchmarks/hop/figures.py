@@ -1,0 +1,24 @@
+"""A measurement, and the range that it should fall in."""
+
+from math import inf
+from typing import NamedTuple
+
+SEED = 2026  # never used for tuning
+
+
+class Figure(NamedTuple):
+    name: str
+    value: float
+    note: str = ""
+    least: float = -inf
+    most: float = inf
+
+    @property
+    def met(self) -> bool:
+        return self.least <= self.value <= self.most
+
+    def __str__(self) -> str:
+        bounds = (("at least", self.least), ("at most", self.most))
+        target = ", ".join(f"{words} {bound:g}" for words, bound in bounds if abs(bound) < inf)
+        verdict = target and f"[{target}: {'met' if self.met else 'MISSED'}]"
+        return f"{self.name:<60}{self.value:>9.4g}  {self.note} {verdict}".rstrip()

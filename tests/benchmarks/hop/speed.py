@@ -1,0 +1,75 @@
+"""CPU time of Master's moves on one core, beside Hard's in the same run."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from random import Random
+from statistics import fmean
+from time import process_time
+from typing import NamedTuple, TypeVar
+
+from app.arena.workers import run_on_cores
+from app.engine.chart import Chart
+from app.engine.presets import PRESETS
+from app.engine.rules import Rules
+from app.engine.shuffle import shuffle
+from app.hop import Level, choose_volley, hide
+from tests.benchmarks.hop.figures import SEED, Figure
+from tests.solver.charts import AWKWARD_RULES, fire
+
+T = TypeVar("T")
+
+_GAMES_OF_A_PRESET = 60
+_GAMES_OF_AWKWARD_RULES = 2
+
+
+class _Times(NamedTuple):
+    """In milliseconds."""
+
+    master: list[float]
+    hard: list[float]
+    hiding: list[float]
+
+
+def speed() -> Iterator[Figure]:
+    for name, rules in PRESETS.items():
+        times = _times(rules, _GAMES_OF_A_PRESET)
+        yield _beside_hard(f"{name}: Master's mean move, ms", fmean, times, most=5)
+        yield _beside_hard(f"{name}: Master's slowest move, ms", max, times, most=250)
+        moves = f"{max(times.hiding) / fmean(times.hard):.0f} of Hard's mean moves"
+        yield Figure(f"{name}: slowest hiding, ms", max(times.hiding), moves, most=200)
+    for name, rules in AWKWARD_RULES.items():
+        times = _times(rules, _GAMES_OF_AWKWARD_RULES)
+        yield _beside_hard(f"{name}: Master's slowest move, ms", max, times, most=1000)
+        yield Figure(f"{name}: slowest hiding, ms", max(times.hiding), most=1000)
+
+
+def _beside_hard(
+    name: str, summary: Callable[[list[float]], float], times: _Times, most: float
+) -> Figure:
+    master, hard = summary(times.master), summary(times.hard)
+    return Figure(name, master, f"{master / hard:.1f} × Hard's {hard:.2f}", most=most)
+
+
+def _times(rules: Rules, games: int) -> _Times:
+    """In a fresh process, so the slowest move includes building the tables."""
+    each = run_on_cores(partial(_time_a_fleet, rules), games, cores=1)
+    return _Times(*([time for game in kind for time in game] for kind in zip(*each, strict=True)))
+
+
+def _time_a_fleet(rules: Rules, number: int) -> _Times:
+    rng = Random(f"{SEED}/{number}")
+    fleet, times = shuffle(rules, rng), _Times([], [], [])
+    for level, moves in ((Level.MASTER, times.master), (Level.HARD, times.hard)):
+        chart = Chart(rules)
+        while not chart.finished:
+            size = rules.volley_size(len(rules.fleet), chart.unfired.bit_count())
+            chart = fire(chart, fleet, _timed(moves, choose_volley, level, chart, size, rng))
+    _timed(times.hiding, hide, Level.MASTER, rules, rng)
+    return times
+
+
+def _timed(times: list[float], function: Callable[..., T], *arguments: object) -> T:
+    start = process_time()
+    result = function(*arguments)
+    times.append(1000 * (process_time() - start))
+    return result

@@ -60,8 +60,8 @@ def _samples(puzzle: Puzzle, tolerance: float, rng: np.random.Generator) -> list
     for wider in _WIDER_BREADTHS:
         few = samples[0].layouts * puzzle.orderings <= 3 * EXACT_UP_TO * effort
         if few and not samples[0].complete:
-            samples = [census(puzzle, min(int(wider * effort), int(allowance / 4)), rng)]
             breadth = min(int(wider * effort), int(allowance / 4))
+            samples = [census(puzzle, breadth, rng)]
     while not samples[-1].complete and not _settled(samples, tolerance):
         if (len(samples) + 1) * max(samples[0].work, breadth) > allowance:
             break

@@ -13,7 +13,7 @@ from app.hop import Level
 from app.service.studies import MOST_RUNNING, Plan, Studies
 from app.service.thinker import Thinker
 from tests.support.server import PATIENCE
-from tests.support.services import anyio_backend, refused  # noqa: F401
+from tests.support.services import refused
 
 pytestmark = pytest.mark.anyio
 

@@ -22,11 +22,6 @@ TOKEN = "0123456789abcdef" * 2
 HOUSE_RULES = ["8x9_4-3-3_1_announced_touching", "9x9_4-3-2_2_silent_pooled"]
 
 
-@pytest.fixture
-def anyio_backend():
-    return "asyncio"
-
-
 def alike_games(rules, rng):
     """Two fleets, and volleys that both answer alike. The volleys hit as often as they can."""
     fleets = shuffle(rules, rng), shuffle(rules, rng)

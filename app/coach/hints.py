@@ -42,7 +42,8 @@ def why_square(outlook: Outlook, square: Square) -> str:
 
 def why_volley(outlook: Outlook, squares: tuple[Square, ...]) -> str:
     chart = outlook.chart
-    these = listed(outlook.names[s] for s in squares) if len(squares) <= 5 else "These shots"
+    names = [outlook.names[square] for square in sorted(squares)]
+    these = listed(names) if len(names) <= 5 else "These shots"
     hits_needed = sum(chart.rules.fleet) - chart.hit_count
     sure = sum(map(outlook.is_boat, squares))
     if sure == hits_needed:

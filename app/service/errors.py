@@ -16,7 +16,9 @@ class StoreRefused(Exception):
 
 
 def no_such_game() -> NotFound:
-    return NotFound("unknown_game", "There is no such game, or it is not yours.")
+    return NotFound(
+        "unknown_game", "There is no such game. It may have been called off, or be someone else’s."
+    )
 
 
 def no_such_invite() -> NotFound:

@@ -18,7 +18,7 @@ function tidy() {
   const pointless = {
     revealed: pooled.checked && shots.value !== "1",
     announced: nameHits.checked, // the named hits already tell which boat it was
-    silent: shots.value === "afloat",
+    silent: shots.value === "afloat" || Math.max(...lengths) === 1, // there every hit sinks
   };
   offerOptions(sinking, (value) => Boolean(pointless[value]), "named");
 }

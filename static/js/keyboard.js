@@ -6,6 +6,9 @@ const SHORTCUTS = { r: "turn", f: "fire" };
 let current = "A1";
 let byKeyboard = false;
 
+const isPlain = (event) => !(event.altKey || event.ctrlKey || event.metaKey);
+const enterLake = () => document.querySelector('button.sq[tabindex="0"]')?.focus();
+
 function setTabStop() {
   for (const square of all("button.sq")) square.tabIndex = square.value === current ? 0 : -1;
 }
@@ -19,13 +22,23 @@ function destination(key, square) {
 }
 
 on("keydown", "button.sq", (square, event) => {
-  if (event.altKey || event.ctrlKey || event.metaKey) return;
-  const name = destination(event.key, square);
+  const name = isPlain(event) && destination(event.key, square);
   if (name) {
     event.preventDefault();
     squareIn(square.parentElement, name)?.focus();
   }
+});
+
+on("keydown", "form button", (button, event) => {
+  if (!isPlain(event) || document.querySelector(":popover-open")) return;
   byId(SHORTCUTS[event.key.toLowerCase()])?.click();
+  // A tap on the square by which a boat is held lets go of it.
+  if (event.key === "Escape" && byId("grip")?.value) squareIn(button.form, byId("grip").value).click();
+});
+
+// In a battle that has just opened, an arrow key goes straight to the lake.
+addEventListener("keydown", (event) => {
+  if (isPlain(event) && event.key in STEPS && event.target === document.body && byId("battle")) enterLake();
 });
 
 on("focusin", "button.sq", (square) => {
@@ -39,7 +52,5 @@ addEventListener("pointerdown", () => (byKeyboard = false), true);
 onEveryRender(() => {
   setTabStop();
   // When an answer removes the focused control, the keyboard carries on from the lake.
-  if (byKeyboard && document.activeElement === document.body) {
-    document.querySelector('button.sq[tabindex="0"]')?.focus();
-  }
+  if (byKeyboard && document.activeElement === document.body) enterLake();
 });

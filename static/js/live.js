@@ -75,7 +75,7 @@ document.addEventListener("htmx:before:request", (event) => {
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
   if (ctx.request.method !== "GET") return;
   fetching = false;
-  if (ctx.response?.status === 404) disconnect();
+  if (ctx.response?.status === 404) location.reload(); // it was called off, and that page says so
   else if (heard > shownVersion()) setTimeout(catchUp, ctx.response?.status === 200 ? 0 : RETRY_MS);
 });
 

@@ -2,6 +2,7 @@
 import "./requests.js";
 import "./keyboard.js";
 import "./arranging.js";
+import "./panning.js";
 import "./salvo.js";
 import "./live.js";
 import "./sounds.js";

@@ -64,6 +64,13 @@ on("click", ".battle:not(.salvo) button[data-mark]", (square, event) => {
   if (event.detail < 2) say(`You have already fired at ${square.value}. Pick another square.`);
 });
 
+// A double click on Start battle can end on this page's lake.
+let clickedHere = false;
+addEventListener("click", (event) => {
+  if (event.detail > 1 && !clickedHere) event.preventDefault();
+  clickedHere = true;
+}, true);
+
 // On a shared device, Back must not bring up the other player's boats, even for a moment.
 addEventListener("pagehide", () => all("[data-secret]").forEach((screen) => screen.remove()));
 

@@ -3,6 +3,7 @@ import { all, byId, on, onEveryRender, say, shownVersion, speak } from "./page.j
 
 const aimed = new Set(byId("aim")?.value.split(" ").filter(Boolean));
 let lit = { turns: [], by: null };
+let explained = null;
 let version = shownVersion();
 
 const shotsAllowed = () => Number(byId("fire").dataset.shots);
@@ -33,25 +34,34 @@ function light(by, turns) {
   speak(squares.length ? `Lit up: ${squares.join(", ")}` : "Nothing is lit up");
 }
 
+/** Returns whether it could. */
 function toggleAim(name) {
   if (!aimed.delete(name)) {
-    if (aimed.size === shotsAllowed()) return say("That’s all your shots. Take one back, or press Fire.");
+    if (aimed.size === shotsAllowed()) return false;
     aimed.add(name);
   }
   drawAim();
   speak(`${aimed.size} of ${shotsAllowed()} aimed`);
+  return true;
 }
 
 /** What the defender said about a turn, as the history has it. */
 const reportOf = (turn) => `Turn ${turn}: ${byId(`turn-${turn}`).nextSibling.lastChild.textContent}.`;
 
 on("click", ".salvo button.sq", (square, event) => {
-  if (byId("tool").value !== "aim") return; // pencil marks are kept by the server
+  const aiming = byId("tool").value === "aim";
+  const sureWater = square.matches('.certain[data-note="water"]');
+  if (!aiming && !sureWater) return; // pencil marks are kept by the server
   event.preventDefault();
   const { turn, why } = square.dataset;
+  // The first tap on certain water only asks why, so that asking never wastes a shot.
+  const asking = sureWater && explained !== square.value && !aimed.has(square.value);
+  explained = square.value;
   if (turn) light(`turn-${turn}`, [turn]);
   if (why || turn) say(why || reportOf(turn));
-  if (!turn) toggleAim(square.value);
+  if (turn || !aiming) return;
+  if (asking) say(`${why} Tap again to aim here.`);
+  else if (!toggleAim(square.value) && !why) say("That’s all your shots. Take one back, or press Fire.");
 });
 
 on("change", "#tool", ({ value }) => {
@@ -65,6 +75,7 @@ on("click", "[data-lights]", (button) => {
 });
 
 on("click", "#fire", (_, event) => {
+  byId("tool").value = "aim";
   if (canFire()) return;
   event.preventDefault();
   const left = shotsAllowed() - aimed.size;

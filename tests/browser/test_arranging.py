@@ -60,3 +60,13 @@ def test_by_keyboard(docked):
     player.page.keyboard.press("r")
     expect_cruiser_at(player, "B2 B3 B4")
     expect(player.square("B2", "yours")).to_be_focused()
+    player.page.keyboard.press("Escape")
+    expect(player.page.locator(".hull.selected")).to_have_count(0)
+
+
+def test_enter_on_a_level_moves_no_boat(docked):
+    player = docked()
+    player.page.get_by_label("Easy").press("Enter")  # A1, the first button, is aboard a boat
+    player.square(START[1][0], "yours").click()
+    expect(player.page.locator(".hull.selected")).to_have_attribute("data-boat", " ".join(START[1]))
+    assert player.boats() == START

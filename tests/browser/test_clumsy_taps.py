@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import Player
@@ -84,3 +85,30 @@ def test_a_game_that_has_gone_gets_a_message_and_a_way_on(player):
     player.square("A1").click()
     player.page.get_by_role("alert").get_by_role("link", name="New game").click()
     expect(player.button("Start battle")).to_be_visible()
+
+
+def tap_at(player, element):
+    """A finger, which unlike Playwright's click does not wait for its target to be ready."""
+    box = element.bounding_box()
+    player.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+@pytest.mark.parametrize("opener", ["Give up", "History", "Boats sealed", "Menu"])
+def test_the_tap_that_closes_a_dialog_fires_nothing(new_player, opener):
+    player = new_player(has_touch=True)
+    player.start()
+    player.button(opener).tap()
+    tap_at(player, player.square("A10"))
+    expect(player.page.locator(":popover-open")).to_have_count(0)
+    player.fire("E5")
+    assert list(player.marks()) == ["E5"]
+
+
+def test_a_double_click_on_start_battle_fires_nothing(player):
+    player.start()
+    box = player.square("A1").bounding_box()
+    player.page.mouse.move(box["x"] + 5, box["y"] + 5)
+    player.page.mouse.down(click_count=2)
+    player.page.mouse.up(click_count=2)
+    player.fire("E5")
+    assert list(player.marks()) == ["E5"]

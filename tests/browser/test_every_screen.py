@@ -96,9 +96,9 @@ def test_a_big_lake_pans_and_zooms(player):
     expect(corner).not_to_be_in_viewport()
     player.fire("T20")
     expect(corner).to_be_in_viewport()
-    player.page.get_by_label("Show the whole lake").check()
     player.button("Hint").click()
-    player.page.wait_for_selector(".hinted")
+    expect(player.page.locator(".hinted")).to_be_in_viewport()
+    player.page.get_by_label("Show the whole lake").check()
     for name in ("A1", "T20"):
         expect(player.square(name)).to_be_in_viewport()
 

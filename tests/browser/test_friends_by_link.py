@@ -106,12 +106,21 @@ def test_a_rematch_swaps_the_first_shot_and_keeps_the_score(new_player):
     begin(ann, bob)
     bob.give_up()
     ann.button("Rematch").click()
-    expect(bob.page.get_by_text("A rematch is waiting")).to_be_visible()
+    expect(bob.page.get_by_text("A rematch is on offer")).to_be_visible()
     bob.button("Rematch").click()
     expect(ann.page.get_by_text("Score 1–0")).to_be_visible()
     expect(bob.page.get_by_text("Score 0–1")).to_be_visible()
     begin(ann, bob)
     expect(bob.page).to_have_title(re.compile("Your turn"))
+
+
+def test_a_game_that_is_called_off_says_so_to_the_friend(new_player):
+    ann, bob = new_player(), new_player()
+    join(bob, invite(ann))
+    ann.button("Call off").click()
+    ann.button("Yes, call it off").click()
+    expect(bob.page.get_by_text("may have been called off")).to_be_visible()
+    expect(bob.button("Start battle")).to_have_count(0)
 
 
 def test_many_open_games_leave_the_browser_able_to_play(player):

@@ -13,7 +13,6 @@ def test_the_record_is_accessible_fits_and_leads_to_reviews(player):
     for level in "easy", "medium":
         player.start(QUICK, level)
         player.play_to_the_end()
-    player.button("Menu").click()
     player.link("My record").click()
     expect(player.page.locator(".progress circle")).to_have_count(2)
     for viewport in DESKTOP, PHONE:

@@ -1,5 +1,6 @@
 """The rules picker, and the printed sheets."""
 
+import re
 from io import BytesIO
 
 import pytest
@@ -19,6 +20,23 @@ def test_the_little_pond_is_one_step_from_the_first_screen(player):
     player.page.get_by_label("Little Pond").check()
     player.button("Use these rules").click()
     expect(player.page.locator("[data-square]")).to_have_count(36)
+
+
+def test_how_to_play_follows_the_selected_card_and_leads_to_its_game(player):
+    player.start("lake")
+    player.page.goto("/rules")
+    player.page.get_by_label("Fog").check()
+    player.button("How to play").click()
+    expect(player.page.get_by_label("Link to these rules")).to_have_value(re.compile("rules=fog$"))
+    player.link("Let’s play").click()
+    player.button("Start battle").click()
+    player.page.wait_for_selector("#battle")
+    game = player.page.url
+    player.button("Menu").click()
+    player.link("How to play").click()
+    expect(player.page.get_by_role("heading", name="How to play Fog")).to_be_visible()
+    player.link("Back to the game").click()
+    expect(player.page).to_have_url(game)
 
 
 def test_house_rules_are_refused_with_the_reason_then_played(player):
@@ -55,7 +73,12 @@ def test_no_choice_is_offered_that_would_make_no_difference(player):
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 @pytest.mark.parametrize(
     ("rules", "has_record"),
-    [("lake", False), ("salvo", True), ("20x20_10-8-7-6-5-5-4-4-3-3-3-2-2-1-1_2_named", True)],
+    [
+        ("lake", False),
+        ("salvo", True),
+        ("salvo-afloat", True),
+        ("20x20_10-8-7-6-5-5-4-4-3-3-3-2-2-1-1_2_named", True),
+    ],
 )
 def test_each_player_gets_one_sheet(player, paper, rules, has_record):
     player.page.goto(f"/print?rules={rules}")

@@ -94,6 +94,10 @@ def test_the_assistant_marks_what_is_certain_and_says_why(friends):
     assert set() < squares_with(ann, '.certain[data-note="water"]') <= set(water_of(bob))
     gap.click()
     expect(ann.page.locator("#bubble")).to_contain_text("Carrier")
+    water = ann.page.locator('.certain[data-note="water"]').first
+    for aimed in ("false", "true"):  # the first tap only asks why
+        water.click()
+        expect(water).to_have_attribute("aria-pressed", aimed)
 
 
 def test_a_half_made_aim_survives_the_friends_move(friends):

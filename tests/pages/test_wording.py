@@ -39,7 +39,7 @@ def chart_after(rules, volleys):
         (SALVO, "J1 J2 J3", "Three misses"),
         (SALVO, "A9 B9 J1", "One miss, two hits: two on the Destroyer. Sunk: Destroyer"),
         (replace(SALVO, name_hits=False), "A5 J1 A3", "One miss, two hits"),
-        (replace(SALVO, pooled=False), "J1 A3 J2", "Miss, hit on the Battleship, miss"),
+        (replace(SALVO, pooled=False), "J1 A3 J2", "Two misses, one hit: A3 on the Battleship"),
         (
             replace(SALVO, name_hits=False, sinking="announced"),
             "A9 B9 A1",

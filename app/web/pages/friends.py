@@ -23,6 +23,7 @@ from app.web.pages.visitor import (
 )
 from app.web.pages.words.explaining import explain
 from app.web.pages.words.players import isolated
+from app.web.pages.words.rule_sets import RULE_SETS
 
 _FRESH_FORM = {"where": "link", "first": "coin", "assistant": "on"}
 
@@ -115,6 +116,7 @@ def _friend_form(request: Request, form: Form, errors: Form) -> Response:
         "friends/offer.html",
         422 if errors else 200,
         rules=choice_of(request).updated(form).rules,
+        rule_sets=RULE_SETS,
         form=form,
         errors=errors,
         longest_name=LONGEST_NAME,

@@ -9,9 +9,9 @@ from starlette.routing import Route
 from app.engine.errors import Malformed
 from app.engine.layout import Layout, read_layout_text
 from app.engine.rules import Rules
-from app.service.errors import Unavailable
 from app.service.table import Listing
 from app.web.pages.dock import Dock
+from app.web.pages.my_games import recent_games
 from app.web.pages.rendering import go_to, page
 from app.web.pages.visitor import (
     Choice,
@@ -24,19 +24,17 @@ from app.web.pages.visitor import (
     set_cookie,
 )
 
-_RECENT_GAMES = 20
-
 
 async def front_page(request: Request) -> Response:
     """Carry on with the latest game if it is unfinished."""
-    recent = await _recent_games(request)
+    recent = await recent_games(request)
     if recent and recent[0].phase != "over" and "rules" not in request.query_params:
         return go_to(request, f"/games/{recent[0].game_id}")
     return await _first_screen(request, recent)
 
 
 async def new_game(request: Request) -> Response:
-    return await _first_screen(request, await _recent_games(request))
+    return await _first_screen(request, await recent_games(request))
 
 
 async def arrange(request: Request) -> Response:
@@ -75,12 +73,6 @@ async def _first_screen(request: Request, recent: list[Listing]) -> Response:
         unfinished=sum(game.phase != "over" for game in recent),
     )
     return _remembering(request, response, choice, layout)
-
-
-async def _recent_games(request: Request) -> list[Listing]:
-    with suppress(Unavailable):  # the first screen needs no store
-        return await service_of(request).lobby.games_of(secret_of(request), _RECENT_GAMES)
-    return []
 
 
 def _draft(request: Request, rules: Rules) -> Layout | None:

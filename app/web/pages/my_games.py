@@ -7,12 +7,21 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from app.engine.errors import Refusal
-from app.service.table import Table
+from app.service.errors import Unavailable
+from app.service.table import Listing, Table
 from app.web.pages.rendering import page
 from app.web.pages.visitor import secret_of, service_of
 from app.web.pages.words.players import mid_sentence, their_name, your_name
 
 _MOST_SHOWN = 50
+_RECENT_GAMES = 20
+
+
+async def recent_games(request: Request) -> list[Listing]:
+    """Newest first, for pages that can do without the store."""
+    with suppress(Unavailable):
+        return await service_of(request).lobby.games_of(secret_of(request), _RECENT_GAMES)
+    return []
 
 
 async def my_games(request: Request) -> Response:

@@ -7,9 +7,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from app.engine.errors import ImpossibleRules
-from app.engine.rules import VOLLEY_SIZES, Rules
+from app.engine.rules import VOLLEY_SIZES
 from app.web.address import public_base
 from app.web.pages.house_rules import form_for, read_house_rules
+from app.web.pages.my_games import recent_games
 from app.web.pages.pictures.examples import examples_for
 from app.web.pages.rendering import go_to, page
 from app.web.pages.rule_codes import code_of, rules_from
@@ -18,7 +19,12 @@ from app.web.pages.words.explaining import explain, tips_for
 from app.web.pages.words.rule_sets import RULE_SETS
 
 _HOUSE = "house"
-_MOST_PRINTED_TURNS = 40
+_DETOURS = {
+    "how": "/how-to-play?rules={}",
+    "print": "/print?rules={}",
+    "link": "/how-to-play?rules={}#share",
+}
+_PRINTED_TURNS_PER_COLUMN = 14
 
 
 async def picker(request: Request) -> Response:
@@ -41,6 +47,8 @@ async def choose(request: Request) -> Response:
         await service_of(request).dealer.shuffle(rules)  # proves that the fleet fits
     except ImpossibleRules as refusal:
         return _picker(request, form, {refusal.axis: refusal.message})
+    if detour := _DETOURS.get(form.get("show", "")):
+        return go_to(request, detour.format(code_of(rules)))
     destination = "/friend" if form.get("for") == "friend" else "/new"
     response = go_to(request, destination, rules=code_of(rules))
     choice_of(request).updated(form)._replace(rules=rules).remember(request, response)
@@ -48,7 +56,7 @@ async def choose(request: Request) -> Response:
 
 
 async def how_to_play(request: Request) -> Response:
-    rules = choice_of(request).rules
+    rules, games = choice_of(request).rules, await recent_games(request)
     return page(
         request,
         "rules/how.html",
@@ -56,7 +64,8 @@ async def how_to_play(request: Request) -> Response:
         explanation=explain(rules),
         tips=tips_for(rules),
         examples=examples_for(rules),
-        link=_link(request, rules),
+        link=f"{public_base(request)}/new?rules={code_of(rules)}",
+        under_way=[game for game in games if game.phase != "over" and game.rules == rules],
     )
 
 
@@ -65,12 +74,18 @@ async def print_sheets(request: Request) -> Response:
     await service_of(request).dealer.shuffle(rules)  # no sheets for a fleet that cannot fit
     shots = rules.volley_size(len(rules.fleet), rules.grid.size)
     fewest_shots = shots if isinstance(rules.shots, int) else 1
-    turns = min(ceil(rules.grid.size / fewest_shots), _MOST_PRINTED_TURNS)
-    return page(request, "rules/print.html", rules=rules, explanation=explain(rules), turns=turns)
+    columns = 3 if shots <= 3 else 2
+    return page(
+        request,
+        "rules/print.html",
+        rules=rules,
+        explanation=explain(rules),
+        columns=columns,
+        turns=min(ceil(rules.grid.size / fewest_shots), columns * _PRINTED_TURNS_PER_COLUMN),
+    )
 
 
 def _picker(request: Request, form: Form, errors: Form) -> Response:
-    rules = choice_of(request).rules
     return page(
         request,
         "rules/picker.html",
@@ -79,13 +94,7 @@ def _picker(request: Request, form: Form, errors: Form) -> Response:
         volley_sizes=VOLLEY_SIZES,
         form=form,
         errors=errors,
-        rules=rules,
-        link=_link(request, rules),
     )
-
-
-def _link(request: Request, rules: Rules) -> str:
-    return f"{public_base(request)}/new?rules={code_of(rules)}"
 
 
 routes = [

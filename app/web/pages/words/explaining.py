@@ -34,7 +34,8 @@ def _hiding(rules: Rules) -> str:
     unit = "square" if rules.fleet == (1,) else "squares"
     said = (
         f"Hide {spelled_count(len(rules.fleet), 'boat')} ({lengths} {unit} long) "
-        f"on your {rules.width}×{rules.height} lake, across or down."
+        f"on your {rules.width}×{rules.height} lake"
+        f"{', across or down' if max(rules.fleet) > 1 else ''}."
     )
     if len(rules.fleet) == 1:
         return said

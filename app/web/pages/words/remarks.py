@@ -15,9 +15,9 @@ class Remark(NamedTuple):
     line: str
 
 
-_YOU_SANK = ("Glub, glub! You sank one.", "Oh, my poor boat!", "Down it goes. Well aimed!")
+_YOU_SANK = ("Glub, glub! Down we go.", "Oh, my poor fleet!", "Sunk! Well aimed.")
 _YOU_HIT = ("Splash! You got me.", "Ouch, my planks!", "Good shot! I’m soaked.")
-_HOP_SANK = ("Ribbit! I sank one.", "One for the fishes!")
+_HOP_SANK = ("Ribbit! Sunk!", "Down to the fishes!")
 _HOP_HIT = ("Aha! Found something.", "Hee hee, a hit!", "I heard wood!")
 _BOTH_MISSED = ("Only water.", "We both missed.", "Plop! Just ripples.", "That scared a fish.")
 

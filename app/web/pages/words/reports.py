@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from app.engine.names import boat_names
-from app.engine.report import Report, Shot
+from app.engine.report import Report
 from app.engine.rules import Rules
 from app.web.pages.words.counting import capitalised, listed, spelled, spelled_count
 
@@ -29,12 +29,10 @@ def outcome_of(report: Report) -> str:
 
 def _answer(rules: Rules, report: Report) -> str:
     names = boat_names(rules.fleet)
-    if rules.pooled:
-        return _pooled(report, names) + _sinkings(report, names)
-    if len(report.shots) == 1:
+    if len(report.shots) == 1 and not rules.pooled:
         return _single(report, names)
-    each = ", ".join(_one_of_several(shot, names) for shot in report.shots)
-    return capitalised(each) + _sinkings(report, names)
+    hits = _damage(report, names) if rules.pooled else _hits(rules, report, names)
+    return ": ".join(filter(None, (_tally(report), ", ".join(hits)))) + _sinkings(report, names)
 
 
 def _single(report: Report, names: tuple[str, ...]) -> str:
@@ -47,19 +45,22 @@ def _single(report: Report, names: tuple[str, ...]) -> str:
     return said if boat is None else f"{said}: {names[boat]}"
 
 
-def _one_of_several(shot: Shot, names: tuple[str, ...]) -> str:
-    if shot.boat is not None:
-        return f"hit on the {names[shot.boat]}"
-    return "hit" if shot.hit else "miss"
-
-
-def _pooled(report: Report, names: tuple[str, ...]) -> str:
+def _tally(report: Report) -> str:
     tallies = ((len(report.shots) - report.hits, "miss"), (report.hits, "hit"))
-    said = capitalised(", ".join(spelled_count(n, noun) for n, noun in tallies if n))
-    if report.damage is None or not report.hits:
-        return said
-    damage = zip(report.damage, names, strict=True)
-    return f"{said}: " + ", ".join(f"{spelled(n)} on the {name}" for n, name in damage if n)
+    return capitalised(", ".join(spelled_count(n, noun) for n, noun in tallies if n))
+
+
+def _hits(rules: Rules, report: Report, names: tuple[str, ...]) -> list[str]:
+    return [
+        rules.grid.names[square] + ("" if boat is None else f" on the {names[boat]}")
+        for square, hit, boat in report.shots
+        if hit
+    ]
+
+
+def _damage(report: Report, names: tuple[str, ...]) -> list[str]:
+    damage = enumerate(report.damage or ())
+    return [f"{spelled(hits)} on the {names[boat]}" for boat, hits in damage if hits]
 
 
 def _sinkings(report: Report, names: tuple[str, ...]) -> str:

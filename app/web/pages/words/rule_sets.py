@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from app.engine.presets import PRESETS
-from app.engine.rules import Rules
+from app.engine.rules import AFLOAT, Rules
+from app.web.pages.words.counting import capitalised, listed, spelled_count
 
 
 class RuleSet(NamedTuple):
@@ -41,5 +42,24 @@ _BY_RULES = {rule_set.rules: rule_set for rule_set in RULE_SETS}
 def rule_set_of(rules: Rules) -> RuleSet:
     if rules in _BY_RULES:
         return _BY_RULES[rules]
-    fleet = ", ".join(map(str, rules.fleet))
-    return RuleSet(rules, "House Rules", f"A {rules.width}×{rules.height} lake, fleet {fleet}.")
+    return RuleSet(rules, "House Rules", _in_brief(rules))
+
+
+def _in_brief(rules: Rules) -> str:
+    """Every axis, since the record tells house rules apart by this."""
+    lengths = listed([str(length) for length in rules.fleet])
+    boats = f"{'a boat' if len(rules.fleet) == 1 else 'boats'} {lengths} long"
+    shots = (
+        "a shot for each boat afloat"
+        if rules.shots == AFLOAT
+        else f"{spelled_count(rules.shots, 'shot')} a turn"
+    )
+    twists = {
+        "boats may touch": rules.touching,
+        "another shot after a hit": rules.again_on_hit,
+        "you aren’t told which shots hit": rules.pooled,
+        "hits are named": rules.name_hits,
+    }
+    play = [shots, *(twist for twist, holds in twists.items() if holds)]
+    lake = f"{rules.width}×{rules.height}, with {boats}"
+    return f"{lake}. {capitalised(', '.join(play))}. Sinkings are {rules.sinking}."

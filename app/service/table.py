@@ -46,6 +46,11 @@ class Table(NamedTuple):
     score: tuple[int, int]  # your wins and theirs over the rematches, this game included
     rematch_id: str | None
 
+    @property
+    def by_link(self) -> bool:
+        """Whether the opponent is a friend at another screen."""
+        return not self.level and not self.one_device
+
 
 class Invitation(NamedTuple):
     """What anyone who holds the link may see."""

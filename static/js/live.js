@@ -1,6 +1,6 @@
-// Between friends: hear that the game has changed, and fetch it. Nothing is lost by missing an
-// event, because every connection starts with the current version.
-import { byId, onEveryRender, shownVersion } from "./page.js";
+// Between friends: draw the friend's move as it comes, and fetch any other change. Nothing is lost
+// by missing an event, because every connection starts with the current version.
+import { byId, draw, onEveryRender, shownVersion } from "./page.js";
 
 const RETRY_MS = 2000;
 const POLL_MS = { visible: 3000, hidden: 20000 };
@@ -35,11 +35,13 @@ function connect() {
   if (newerTabs.size >= MOST_NEWER_TABS) return poll();
   source = new EventSource(byId("catch-up").dataset.stream);
   source.onmessage = ({ data }) => {
-    const { version, friend } = JSON.parse(data);
+    const { version, friend, since, changes } = JSON.parse(data);
     heard = version;
     show(friend ? "here" : "away");
     byId("trouble").replaceChildren();
-    if (heard > shownVersion()) catchUp();
+    const answerAwaited = document.querySelector(".htmx-request"); // it would undo the changes
+    if (since === shownVersion() && !answerAwaited) draw(changes);
+    else if (heard > shownVersion()) catchUp();
   };
   source.onerror = () => {
     const refused = source.readyState === EventSource.CLOSED;

@@ -8,6 +8,14 @@ export const shownVersion = () => Number(byId("version")?.value);
 export function onEveryRender(refresh) {
   refresh();
   document.addEventListener("htmx:finally:request", refresh);
+  document.addEventListener("drawn", refresh);
+}
+
+/** Apply markup that came without a request, as htmx would apply an answer. */
+export async function draw(text) {
+  const stage = byId("stage");
+  await htmx.swap({ text, target: stage, sourceElement: stage, swap: "innerMorph" });
+  document.dispatchEvent(new Event("drawn"));
 }
 
 /** Handle an event on whatever matches the selector, now or later. */

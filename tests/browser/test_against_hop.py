@@ -9,14 +9,6 @@ from playwright.sync_api import expect
 from app.engine.presets import PRESETS
 
 LEVELS = ["easy", "medium", "hard", "master"]
-# The battle screen, less what only records where the player's attention is.
-SCREEN = """() => {
-  const copy = document.getElementById("battle").cloneNode(true);
-  const own = (name) => !["tabindex", "data-htmx-powered"].includes(name);
-  const attributes = (e) => e.getAttributeNames().filter(own).sort().map((n) => e.getAttribute(n));
-  const text = (e) => e.children.length ? "" : e.textContent.trim();
-  return [...copy.querySelectorAll("*")].map((e) => [e.tagName, ...attributes(e), text(e)].join());
-}"""
 
 
 def figure(player, name):
@@ -37,9 +29,9 @@ def test_every_preset_is_played_to_the_end(player, rules, level):
     player.start(rules, level)
     for _ in range(4):  # too few to lose in
         player.take_turn()
-    patched = player.page.evaluate(SCREEN)
+    patched = player.screen()
     player.page.reload()
-    assert player.page.evaluate(SCREEN) == patched
+    assert player.screen() == patched
 
     won = player.play_to_the_end() == "won"
 

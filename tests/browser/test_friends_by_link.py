@@ -100,6 +100,24 @@ def test_a_sunk_boat_is_revealed_with_dimmed_water_around_it(new_player):
     assert 4 <= ann.page.locator(".dimmed").count() <= 10
 
 
+@pytest.mark.parametrize("rules", ["lake", "salvo"])
+def test_a_friends_move_is_drawn_from_the_stream_just_as_a_reload_draws_it(new_player, rules):
+    ann, bob = new_player(), new_player()
+    join(bob, invite(ann, rules))
+    begin(ann, bob)
+    expect(bob.page.locator("#stage")).to_have_attribute("data-friend", "here")
+    bob.page.wait_for_selector(".htmx-request", state="detached")
+    bob.page.route(bob.page.url, lambda route: route.abort())  # so it cannot fetch the screen
+    for turn in range(2 if rules == "lake" else 1):
+        ann.take_turn(bob.boats()[-1][turn:])
+    expect(bob.page.locator("#version")).to_have_value(str(ann.version()))
+    assert "sunk" in bob.marks("yours").values()
+    drawn = bob.screen()
+    bob.page.unroute_all()
+    bob.page.reload()
+    assert bob.screen() == drawn
+
+
 def test_a_rematch_swaps_the_first_shot_and_keeps_the_score(new_player):
     ann, bob = new_player(), new_player()
     join(bob, invite(ann))

@@ -31,7 +31,9 @@ def test_a_refused_tap_costs_nothing(visitor, behind, square, said):
     path = page.url.path
     version = int(field(visitor.tap(path, field(page, "version"), square="A1"), "version"))
     before = visitor.view(path)
-    assert said in words(visitor.tap(path, version - behind, square=square))
+    answer = visitor.tap(path, version - behind, square=square)
+    assert said in words(answer)
+    assert ("data-lake" in answer.text) == bool(behind)  # only a stale tab needs the whole screen
     assert visitor.view(path) == before
 
 

@@ -31,6 +31,14 @@ _TAKE_TURN = """wanted => {
   byId("fire")?.click();
   return version;
 }"""
+# The battle screen, less what only records where the player's attention is.
+_SCREEN = """() => {
+  const copy = document.getElementById("battle").cloneNode(true);
+  const own = (name) => !["tabindex", "data-htmx-powered"].includes(name);
+  const attributes = (e) => e.getAttributeNames().filter(own).sort().map((n) => e.getAttribute(n));
+  const text = (e) => e.children.length ? "" : e.textContent.trim();
+  return [...copy.querySelectorAll("*")].map((e) => [e.tagName, ...attributes(e), text(e)].join());
+}"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -78,6 +86,9 @@ class Player:
 
     def version(self) -> int:
         return self.page.evaluate("() => Number(document.getElementById('version').value)")
+
+    def screen(self) -> list[str]:
+        return self.page.evaluate(_SCREEN)
 
     def result(self) -> str | None:
         return self.page.evaluate("() => document.querySelector('[data-result]')?.dataset.result")

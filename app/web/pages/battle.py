@@ -23,7 +23,9 @@ async def tap(request: Request) -> Response:
     try:
         return await _act(request, table, form)
     except (Malformed, NotAllowed) as refusal:
-        return await answer(request, await look(request), notice=refusal.code, **_desk(form))
+        return await _update(
+            request, table, await look(request), notice=refusal.code, **_desk(form)
+        )
 
 
 async def resign(request: Request) -> Response:
@@ -40,7 +42,8 @@ async def _act(request: Request, table: Table, form: Form) -> Response:
     if whole_number(form.get("version")) != table.version or table.hand_over:
         return await answer(request, table, notice="stale_version")
     if action == "hint":
-        return await answer(request, await service.coach.hint(table.id, secret), **_desk(form))
+        hinted = await service.coach.hint(table.id, secret)
+        return await _update(request, table, hinted, **_desk(form))
     if action == "assistant":
         table = await service.play.switch_assistant(table.id, secret, not table.notebook.assistant)
         return await answer(request, table, notice="assistant", **_desk(form))
@@ -52,15 +55,22 @@ async def _act(request: Request, table: Table, form: Form) -> Response:
     if tool == "aim":
         return await _aim(request, table, read_aim(rules.grid, form) ^ 1 << square, form)
     pencilled = await service.play.pencil(table.id, secret, square, _guess(tool, rules.fleet))
-    return await answer(request, pencilled, **_desk(form))
+    return await _update(request, table, pencilled, **_desk(form))
 
 
 async def _fire(request: Request, before: Table, squares: list[Square]) -> Response:
     play = service_of(request).play
     after = await play.fire(before.id, secret_of(request), squares, before.version)
-    if not is_htmx(request) or after.view.phase != "battle" or after.hand_over:
-        return await answer(request, after)
-    return fragment(changes(Scene(before), Scene(after, await findings_for(request, after))))
+    return await _update(request, before, after)
+
+
+async def _update(request: Request, before: Table, after: Table, **state: str) -> Response:
+    """Only what has changed, where the page that showed `before` stays a battle."""
+    in_battle = before.view.phase == after.view.phase == "battle"
+    if not is_htmx(request) or not in_battle or after.hand_over:
+        return await answer(request, after, **state)
+    scene = Scene(after, await findings_for(request, after), state.get("notice", ""))
+    return fragment(changes(Scene(before), scene))
 
 
 async def _aim(request: Request, table: Table, aimed: Mask, form: Form) -> Response:

@@ -43,7 +43,7 @@ class Scene(NamedTuple):
 
     @property
     def your_lake(self) -> Lake:
-        return battle.your_lake(self.table.view)
+        return battle.your_lake(self.table.view, seen_live=self.table.by_link)
 
     @property
     def their_lake(self) -> Lake:
@@ -84,7 +84,8 @@ class Scene(NamedTuple):
         """The outcomes to play when this scene follows the one before."""
         view, answer = self.table.view, self._their_answer()
         yours = view.your_chart.reports[-1:] if self.table.level or not answer else ()
-        return " ".join(map(outcome_of, (*yours, *answer[-3:])))
+        theirs = answer[-1:] if self.table.by_link else answer[-3:]
+        return " ".join(map(outcome_of, (*yours, *theirs)))
 
     @property
     def title(self) -> str:

@@ -41,37 +41,34 @@ async def _friends_in_battle(wire: Wire) -> list[Tab]:
 async def friends() -> list[Row]:
     with game_server() as server:
         moves = [move for _ in range(FRIEND_GAMES) for move in await _time_a_game(server.port)]
-    answered, heard, drawn = (1000 * statistics.median(times) for times in zip(*moves, strict=True))
-    return [
-        Row(measure, took / answered, "×", most, f"{took:.2f} ms against {answered:.2f} ms")
-        for measure, took, most in (
-            ("A move's event reaches the friend / the mover's answer", heard, 2),
-            ("The friend's page has fetched the move / the same", drawn, None),
-        )
-    ]
+    answered, heard = (1000 * statistics.median(times) for times in zip(*moves, strict=True))
+    measure = "A move, ready to draw, reaches the friend / the mover's answer"
+    return [Row(measure, heard / answered, "×", 2, f"{heard:.2f} ms against {answered:.2f} ms")]
 
 
-async def _time_a_game(port: int) -> list[tuple[float, float, float]]:
-    """For each move, from the tap: the answer, the friend's event, and the friend's new screen."""
+async def _time_a_game(port: int) -> list[tuple[float, float]]:
+    """For each move, from the tap: the answer, and the friend's having all that it must draw."""
     async with AsyncExitStack() as stack:
         wires = [await stack.enter_async_context(Wire(port)) for _ in range(4)]
         mover, friend = await Tab.friends(*wires[:2])
         streams = {mover: wires[2], friend: wires[3]}
         for tab, stream in streams.items():
+            await tab.look()
             await tab.listen(stream)
         moves = []
         while not mover.over:
             news = asyncio.create_task(_catch_up(friend, streams[friend], mover.version + 1))
             answer = await mover.tap()
-            heard, drawn = await news
-            moves.append((answer.seconds, heard - answer.began, drawn - answer.began))
+            moves.append((answer.seconds, await news - answer.began))
             if mover.missed:
                 mover, friend = friend, mover
     return moves
 
 
-async def _catch_up(tab: Tab, stream: Wire, version: int) -> tuple[float, float]:
-    await stream.hear_of(version)
-    heard = time.perf_counter()
-    screen = await tab.look()
-    return heard, screen.began + screen.seconds
+async def _catch_up(tab: Tab, stream: Wire, version: int) -> float:
+    """As the page does: it fetches the screen unless the event brought the changes."""
+    if (await stream.hear_of(version)).get("since") == tab.version:
+        tab.version = version
+    else:
+        await tab.look()
+    return time.perf_counter()

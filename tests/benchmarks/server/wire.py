@@ -2,6 +2,7 @@
 
 import asyncio
 import gzip
+import json
 import re
 import time
 from typing import NamedTuple, Self
@@ -92,6 +93,7 @@ class Wire:
         plain = gzip.decompress(sent) if "content-encoding: gzip" in head else sent
         return Answer(head, plain.decode(), len(sent), began, seconds)
 
-    async def hear_of(self, version: int) -> None:
-        """Read the open stream until it announces this version."""
-        await self._reader.readuntil(b'"version":%d,' % version)
+    async def hear_of(self, version: int) -> dict[str, object]:
+        """Read the open stream up to the whole event that announces this version."""
+        start = await self._reader.readuntil(b'"version":%d,' % version)
+        return json.loads(start[start.rindex(b"{") :] + await self._reader.readline())

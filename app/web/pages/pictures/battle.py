@@ -24,9 +24,10 @@ def their_last_turn(view: View) -> tuple[Report, ...]:
     return view.their_chart.reports[-volleys:] if volleys else ()
 
 
-def your_lake(view: View) -> Lake:
+def your_lake(view: View, seen_live: bool) -> Lake:
+    """Unless each volley was seen as it came, those of the last turn land one after another."""
     lake = Lake.in_full_view("yours", view.rules, view.your_layout, view.their_chart.fired)
-    turn = their_last_turn(view)
+    turn = view.their_chart.reports[-1:] if seen_live else their_last_turn(view)
     if not turn:
         return lake
     shots = [shot for report in turn for shot in report.shots]

@@ -50,7 +50,7 @@ def test_a_whole_game_with_a_hand_over_between_turns(player):
         for square in boat:
             player.fire(square)
     expect(player.page.locator("#verdict")).to_have_text("Bob won!")
-    expect(player.page.locator(".verdict")).to_contain_text("Games won: Bob 1, Ann 0")
+    expect(player.page.locator(".verdict")).to_contain_text("Bob: 1 win · Ann: 0 wins")
 
 
 @pytest.mark.parametrize("javascript", [True, False])

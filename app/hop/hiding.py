@@ -12,9 +12,9 @@ from app.hop.rehearsal import shots_needed
 
 _MOST_CHOICES = 16  # more would hide him better from Hard, but make him easier to predict
 _FEWEST_CHOICES = 3
-_GAMES_EACH = 4
-_MOST_WORK = 16_000_000  # choices, times shots in a game, times squares, times the longest boat
-_DRAWS, _ATTEMPTS_PER_DRAW = 100, 500
+_GAMES_EACH = 8
+_MOST_WORK = 8_000_000  # choices, times shots in a game, times squares, times the longest boat
+_DRAWS, _ATTEMPTS_PER_DRAW = 80, 500
 
 
 def hiding_place(rules: Rules, rng: Random) -> Layout:

@@ -20,7 +20,7 @@ from app.solver.places import Floats
 from tests.benchmarks.hop.figures import SEED, Figure
 from tests.solver.charts import fire, share_covering
 
-_STUDIED, _SHOT_AT, _DUELS = 10_000, 2_000, 1_500
+_STUDIED, _SHOT_AT, _DUELS = 10_000, 2_000, 2_500
 
 
 def hiding() -> Iterator[Figure]:

@@ -18,6 +18,13 @@ _STAY_OFFLINE = (
     "--disable-sync",
     "--no-first-run",
 )
+# The address bar's pop-ups cost a second of CPU for each player. Naming any feature replaces
+# Playwright's own list, so the rest repeat what it turns off to keep Chromium quiet and prompt.
+_UNWANTED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,AimEnabled,AvoidUnnecessaryBeforeUnloadCheckSync,"
+    "DestroyProfileOnBrowserClose,HttpsUpgrades,LensOverlay,MediaRouter,"
+    "NetworkTimeServiceQuerying,OptimizationHints,PaintHolding"
+)
 _SHOWS_A_LATER_VERSION = "was => Number(document.getElementById('version')?.value) > was"
 # One round trip for a whole volley, since a game has dozens.
 _TAKE_TURN = """wanted => {
@@ -46,7 +53,7 @@ expect.set_options(timeout=PATIENCE_MS)
 def launch(playwright: Playwright) -> Browser:
     return playwright.chromium.launch(
         executable_path=find_chromium(),
-        args=_STAY_OFFLINE,
+        args=[*_STAY_OFFLINE, "--disable-gpu", f"--disable-features={_UNWANTED_FEATURES}"],
         ignore_default_args=["--disable-back-forward-cache"],
     )
 

@@ -28,7 +28,7 @@ def play_well(player: Player, enough) -> None:
 
 def mid_battle(browser, url, rules, **device) -> str:
     player = Player(browser.new_page(base_url=url, reduced_motion="reduce", **device))
-    player.start(rules, "medium")
+    player.start(rules)
     play_well(player, lambda view: view["stats"]["hits"] >= 9)
     return b64encode(player.page.screenshot()).decode()
 

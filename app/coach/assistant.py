@@ -10,11 +10,12 @@ from operator import and_
 from typing import NamedTuple
 
 from app.coach.certainty import Certainty, certainty
-from app.coach.words import counted, first_that_fits, listed, stretch
+from app.coach.words import first_that_fits, stretch
 from app.engine.chart import Chart
+from app.engine.english import count, listed
 from app.engine.grid import Mask, squares_of
 from app.engine.names import boat_names
-from app.solver import Odds, odds
+from app.solver import odds
 
 _ROUGH = 0.02  # sampled odds prove nothing, so only ask for enough effort to count few layouts
 
@@ -28,12 +29,12 @@ class Finding(NamedTuple):
 
 def findings(chart: Chart) -> tuple[Finding, ...]:
     """About the squares that the reports leave open, each in at most one finding."""
-    return findings_given(chart, odds(chart, tolerance=_ROUGH))
+    return findings_given(chart, certainty(chart, odds(chart, tolerance=_ROUGH)))
 
 
-def findings_given(chart: Chart, odds: Odds) -> tuple[Finding, ...]:
-    """For a caller who has the odds already."""
-    return tuple(_Explainer(chart, certainty(chart, odds)).findings())
+def findings_given(chart: Chart, certain: Certainty) -> tuple[Finding, ...]:
+    """For a caller who already knows what is certain."""
+    return tuple(_Explainer(chart, certain).findings())
 
 
 def _water(squares: Mask, reason: str) -> Finding:
@@ -104,8 +105,7 @@ class _Explainer:
             yield _boat(self.certain.core(boat), first_that_fits(full, brief))
 
     def _turns_that_hit(self, boat: int) -> str:
-        reports = enumerate(self.chart.reports, 1)
-        turns = [turn for turn, report in reports if report.damage and report.damage[boat]]
+        turns = sorted(set(self.chart.turns_that_hit(boat)))
         if not turns or not self.rules.salvo:  # only Salvo shows turn numbers
             return ""
         return f"{'Turn' if len(turns) == 1 else 'Turns'} {listed(turns)}"
@@ -115,7 +115,7 @@ class _Explainer:
             volley = report.volley
             if not volley & self.chart.unknown:
                 continue
-            had = f"Turn {turn} had {counted(report.hits, 'hit')}"
+            had = f"Turn {turn} had {count(report.hits, 'hit')}"
             if (volley & self.boats).bit_count() == report.hits:
                 where = listed(self.grid.names_of(volley & self.boats))
                 yield _water(volley, f"{had}, at {where}. So the rest missed.")

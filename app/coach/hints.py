@@ -3,8 +3,8 @@
 from random import Random
 
 from app.coach.outlook import Outlook
-from app.coach.words import listed
 from app.engine.chart import Chart
+from app.engine.english import listed
 from app.engine.grid import Square, squares_of
 from app.hop import Level, choose_volley
 from app.solver import odds
@@ -44,14 +44,13 @@ def why_volley(outlook: Outlook, squares: tuple[Square, ...]) -> str:
     chart = outlook.chart
     names = [outlook.names[square] for square in sorted(squares)]
     these = listed(names) if len(names) <= 5 else "These shots"
-    hits_needed = sum(chart.rules.fleet) - chart.hit_count
     sure = sum(map(outlook.is_boat, squares))
-    if sure == hits_needed:
+    if sure == chart.hits_needed:
         return f"{these} will sink all that is left."
     if sure == len(squares):
         return f"{these} are all sure to hit."
     if boat := outlook.boat_probed(squares):
         return f"{these} will help to show where the {boat} lies."
-    if hits_needed <= len(squares):
+    if chart.hits_needed <= len(squares):
         return f"{these} give you a chance to sink all that is left."
     return f"{these} are spots where boats may hide, so the answer will tell you a lot."

@@ -3,7 +3,7 @@
 from typing import NamedTuple, TypeAlias
 
 from app.coach.outlook import Outlook
-from app.coach.words import listed
+from app.engine.english import listed
 from app.engine.grid import Square
 
 Volley: TypeAlias = tuple[Square, ...]
@@ -56,7 +56,7 @@ def _about_a_volley(outlook: Outlook, fired: Volley, better: Volley) -> Lesson:
     chart = outlook.chart
     instead = listed(outlook.names[s] for s in better) if len(better) <= 5 else "Master’s picks"
     likelier = outlook.expected_hits(better) > outlook.expected_hits(fired)
-    if likelier and sum(chart.rules.fleet) - chart.hit_count <= len(fired):
+    if likelier and chart.hits_needed <= len(fired):
         reason = f"One volley could have sunk all that was left. {instead} were likelier to hit."
         return Lesson("Go for the finish", reason)
     if (boat := outlook.boat_probed(better)) and not outlook.boat_probed(fired):

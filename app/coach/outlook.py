@@ -46,7 +46,7 @@ class Outlook:
 
     @cached_property
     def _findings(self) -> tuple[Finding, ...]:
-        return findings_given(self.chart, self.odds)
+        return findings_given(self.chart, self.certain)
 
     def finding_at(self, square: Square) -> Finding | None:
         return next((found for found in self._findings if found.squares >> square & 1), None)

@@ -1,20 +1,8 @@
 """Small pieces of the coach's sentences."""
 
-from collections.abc import Iterable
-
 from app.engine.grid import Grid, Mask
 
 LONGEST_REMARK = 100  # what fits Hop's speech bubble
-
-
-def listed(items: Iterable[object]) -> str:
-    """`2`, `2 and 4`, or `2, 4 and 5`."""
-    *others, last = map(str, items)
-    return f"{', '.join(others)} and {last}" if others else last
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def stretch(grid: Grid, place: Mask) -> str:

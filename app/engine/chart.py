@@ -90,5 +90,14 @@ class Chart(NamedTuple):
         return self.hit_count / self.shot_count if self.fired else 0.0
 
     @property
+    def hits_needed(self) -> int:
+        return sum(self.rules.fleet) - self.hit_count
+
+    @property
     def finished(self) -> bool:
-        return self.hit_count == sum(self.rules.fleet)
+        return self.hits_needed == 0
+
+    def turns_that_hit(self, boat: int) -> tuple[int, ...]:
+        """The volley's number, from 1, for each named hit on this boat."""
+        numbered = enumerate(self.reports, 1)
+        return tuple(turn for turn, r in numbered if r.damage for _ in range(r.damage[boat]))

@@ -21,7 +21,7 @@ def telling_volley(
     chart: Chart, prospects: Prospects, size: int, rng: Random
 ) -> tuple[Square, ...]:
     """Square by square, each the best addition to those already chosen."""
-    can_win = sum(chart.rules.fleet) - chart.hit_count <= size
+    can_win = chart.hits_needed <= size
     per_hit = _WORTH_OF_A_WINNING_HIT if can_win else _WORTH_OF_A_HIT
     hits = prospects.hit_chances
     for_hits = legal_scores(chart, hits * (per_hit + _MORE_FOR_A_SURE_HIT * hits))

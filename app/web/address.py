@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.types import Scope
 
 from app.settings import Settings
+from app.web.state import settings_of
 
 _HOST_HEADER = re.compile(r"(?P<name>[a-z0-9_.-]+|\[[0-9a-f:.]+\])(:(?P<port>[0-9]{1,5}))?")
 _HOME_NETWORKS = [ip_network(text) for text in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
@@ -22,7 +23,7 @@ _VIRTUAL_ADAPTER = re.compile(
 
 def public_base(request: Request) -> str:
     """`scheme://host[:port]`, as a friend on another device should open it."""
-    settings = _settings(request)
+    settings = settings_of(request)
     if settings.public_url:
         return settings.public_url
     own_port = (request.scope.get("server") or (None, 80))[1]
@@ -37,7 +38,7 @@ def public_base(request: Request) -> str:
 
 
 def reachable_by_others(request: Request) -> bool:
-    settings = _settings(request)
+    settings = settings_of(request)
     if settings.public_url or is_wildcard(settings.host) or not _is_only_here(settings.host):
         return True
     used = _host_used(request)  # a public name can only have come through a proxy
@@ -45,7 +46,7 @@ def reachable_by_others(request: Request) -> bool:
 
 
 def is_https(request: Request) -> bool:
-    return came_over_https(request.scope, _settings(request))
+    return came_over_https(request.scope, settings_of(request))
 
 
 def came_over_https(scope: Scope, settings: Settings) -> bool:
@@ -105,8 +106,3 @@ def _host_used(request: Request) -> re.Match[str] | None:
     """Only the asker sees the link that is made from this, so it needs no trust."""
     typed = request.headers.get("x-forwarded-host") or request.headers.get("host", "")
     return _HOST_HEADER.fullmatch(typed.lower())
-
-
-def _settings(request: Request) -> Settings:
-    settings: Settings = request.app.state.settings
-    return settings

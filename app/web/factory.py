@@ -15,6 +15,7 @@ from app.web.errors import add_error_handlers
 from app.web.pages import add_pages
 from app.web.security.gate import Gate
 from app.web.security.headers import SecurityHeaders
+from app.web.state import service_of
 
 
 class _App(FastAPI):
@@ -58,5 +59,5 @@ async def _run_service(app: FastAPI) -> AsyncIterator[None]:
 
 
 async def _health(request: Request) -> JSONResponse:
-    await request.app.state.service.check()
+    await service_of(request).check()
     return JSONResponse({"status": "ok"})

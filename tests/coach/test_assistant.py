@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from app.coach.assistant import findings, findings_given
+from app.coach.certainty import certainty
 from app.coach.words import LONGEST_REMARK
 from app.engine.chart import Chart
 from app.engine.presets import PRESETS
@@ -42,7 +43,7 @@ def test_findings_are_exactly_what_brute_force_finds_certain(rules, seed, shots)
     rng = Random(seed)
     chart = after_random_shots(rules, shuffle(rules, rng), shots, rng)
     layouts = fitting_layouts(chart)
-    assert_true_of(layouts, chart, findings_given(chart, UNCOUNTED))
+    assert_true_of(layouts, chart, findings_given(chart, certainty(chart, UNCOUNTED)))
     covered = assert_true_of(layouts, chart, findings(chart))
     if len(layouts) <= 2_000:
         doubtful = 0

@@ -2,10 +2,9 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, HTTPException, Path, Request
+from fastapi import APIRouter, Depends, HTTPException, Path
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from app.service.service import Service
 from app.web.api.answers import Error
 
 _MEANINGS = {
@@ -34,11 +33,6 @@ def new_router() -> APIRouter:
         generate_unique_id_function=lambda route: route.name,
         strict_content_type=False,  # the gate refuses cross-site posts, whatever their type
     )
-
-
-def service_of(request: Request) -> Service:
-    service: Service = request.app.state.service
-    return service
 
 
 async def _token(sent: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]) -> str:

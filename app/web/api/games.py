@@ -15,7 +15,8 @@ from app.hop import Level
 from app.service.keys import new_secret
 from app.web.api.answers import HostSeat, NewSeat, Rules, View, new_seat_json, rules_json, view_json
 from app.web.api.bodies import Boats, NewGame, Volley
-from app.web.api.calls import GameId, Token, errors, new_router, service_of
+from app.web.api.calls import GameId, Token, errors, new_router
+from app.web.state import service_of
 
 router = new_router()
 

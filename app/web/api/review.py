@@ -9,7 +9,8 @@ from typing_extensions import TypedDict
 from app.coach.review import Verdict
 from app.service.reviews import shooter_at
 from app.web.api.answers import Chance
-from app.web.api.calls import GameId, Token, errors, new_router, service_of
+from app.web.api.calls import GameId, Token, errors, new_router
+from app.web.state import service_of
 
 router = new_router()
 

@@ -12,7 +12,8 @@ from app.hop import Level, choose_volley
 from app.solver import odds
 from app.web.api.answers import Advice, Odds
 from app.web.api.bodies import Position, Question
-from app.web.api.calls import errors, new_router, service_of
+from app.web.api.calls import errors, new_router
+from app.web.state import service_of
 
 router = new_router()
 

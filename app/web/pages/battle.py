@@ -10,7 +10,8 @@ from app.service.table import WATER, Guess, Table
 from app.web.pages.rendering import fragment
 from app.web.pages.scene import Scene, changes
 from app.web.pages.screens import answer, findings_for, look, read_aim, screen
-from app.web.pages.visitor import Form, form_of, is_htmx, secret_of, service_of, whole_number
+from app.web.pages.visitor import Form, form_of, is_htmx, secret_of, whole_number
+from app.web.state import service_of
 
 
 async def show(request: Request) -> Response:

@@ -12,18 +12,11 @@ from app.service.lobby import LONGEST_NAME, tidy_name
 from app.web.pages.dock import Dock
 from app.web.pages.rendering import go_to, page
 from app.web.pages.screens import answer, look
-from app.web.pages.visitor import (
-    Form,
-    choice_of,
-    form_of,
-    secret_of,
-    service_of,
-    set_cookie,
-    whole_number,
-)
+from app.web.pages.visitor import Form, choice_of, form_of, secret_of, set_cookie, whole_number
 from app.web.pages.words.explaining import explain
 from app.web.pages.words.players import isolated
 from app.web.pages.words.rule_sets import RULE_SETS
+from app.web.state import service_of
 
 _FRESH_FORM = {"where": "link", "first": "coin", "assistant": "on"}
 

@@ -13,16 +13,8 @@ from app.service.table import Listing
 from app.web.pages.dock import Dock
 from app.web.pages.my_games import recent_games
 from app.web.pages.rendering import go_to, page
-from app.web.pages.visitor import (
-    Choice,
-    choice_of,
-    cookie,
-    form_of,
-    is_htmx,
-    secret_of,
-    service_of,
-    set_cookie,
-)
+from app.web.pages.visitor import Choice, choice_of, cookie, form_of, is_htmx, secret_of, set_cookie
+from app.web.state import service_of
 
 
 async def front_page(request: Request) -> Response:

@@ -10,8 +10,9 @@ from app.engine.errors import Refusal
 from app.service.errors import Unavailable
 from app.service.table import Listing, Table
 from app.web.pages.rendering import page
-from app.web.pages.visitor import secret_of, service_of
+from app.web.pages.visitor import secret_of
 from app.web.pages.words.players import mid_sentence, their_name, your_name
+from app.web.state import service_of
 
 _MOST_SHOWN = 50
 _RECENT_GAMES = 20

@@ -15,8 +15,9 @@ from app.engine.rules import Rules
 from app.hop import Level
 from app.service.table import Listing
 from app.web.pages.rendering import go_to, page
-from app.web.pages.visitor import secret_of, service_of, whole_number
+from app.web.pages.visitor import secret_of, whole_number
 from app.web.pages.words import past_games
+from app.web.state import service_of
 
 GAMES_PER_PAGE = 10
 _MOST_CHARTED = 20

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from app.engine.english import count
 from app.engine.grid import first_square
 from app.engine.names import boat_names, initials
 from app.hop import Level
@@ -18,7 +19,6 @@ from app.web.pages.pictures.history import Entry
 from app.web.pages.pictures.lake import Lake
 from app.web.pages.rule_codes import code_of
 from app.web.pages.visitor import is_htmx, secret_of, set_cookie
-from app.web.pages.words.counting import count
 from app.web.pages.words.rule_sets import rule_set_of
 
 templates = Environment(

@@ -8,8 +8,9 @@ from app.web.pages.pictures.heat import SHADES
 from app.web.pages.rendering import cached_macro, go_to, page
 from app.web.pages.replay import Replay, Viewpoint
 from app.web.pages.screens import look
-from app.web.pages.visitor import is_htmx, service_of, whole_number
+from app.web.pages.visitor import is_htmx, whole_number
 from app.web.pages.words import reviewing
+from app.web.state import service_of
 
 _PATIENCE = 0.9  # seconds that a request waits for the coach before it shows progress instead
 _MOVES = {"back": -1, "on": 1}

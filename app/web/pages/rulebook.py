@@ -14,9 +14,10 @@ from app.web.pages.my_games import recent_games
 from app.web.pages.pictures.examples import examples_for
 from app.web.pages.rendering import go_to, page
 from app.web.pages.rule_codes import code_of, rules_from
-from app.web.pages.visitor import Form, choice_of, form_of, service_of
+from app.web.pages.visitor import Form, choice_of, form_of
 from app.web.pages.words.explaining import explain, tips_for
 from app.web.pages.words.rule_sets import RULE_SETS
+from app.web.state import service_of
 
 _HOUSE = "house"
 _DETOURS = {

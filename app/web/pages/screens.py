@@ -22,9 +22,10 @@ from app.web.pages.pictures import battle
 from app.web.pages.pictures.fleet import fleet_in_full_view
 from app.web.pages.rendering import go_to, page
 from app.web.pages.scene import Scene
-from app.web.pages.visitor import Form, is_htmx, secret_of, service_of
+from app.web.pages.visitor import Form, is_htmx, secret_of
 from app.web.pages.words.players import their_name, your_name
 from app.web.pages.words.remarks import remark_on_result
+from app.web.state import service_of
 
 
 async def look(request: Request) -> Table:
@@ -56,9 +57,8 @@ async def screen(request: Request, table: Table, state: Form) -> Response:
 
 
 async def findings_for(request: Request, table: Table) -> Sequence[Finding]:
-    if table.notebook.assistant:
-        with suppress(Unavailable):  # the game goes on without its assistant
-            return await service_of(request).coach.findings(table)
+    with suppress(Unavailable):  # the game goes on without its assistant
+        return await service_of(request).coach.findings(table)
     return ()
 
 

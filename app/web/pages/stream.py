@@ -11,7 +11,8 @@ from app.engine.errors import Refusal
 from app.service.table import Table
 from app.web.pages.scene import Scene, changes
 from app.web.pages.screens import look
-from app.web.pages.visitor import secret_of, service_of
+from app.web.pages.visitor import secret_of
+from app.web.state import service_of
 
 router = APIRouter(include_in_schema=False)
 

@@ -14,7 +14,6 @@ from app.engine.presets import DEFAULT_RULES
 from app.engine.rules import Rules
 from app.hop import Level
 from app.service import keys
-from app.service.service import Service
 from app.service.table import First
 from app.web.address import is_https
 from app.web.pages.rule_codes import code_of, rules_from
@@ -25,11 +24,6 @@ _SECRET = re.compile(r"[0-9a-f]{32}")
 _COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow; each visit renews it
 _FIRSTS: dict[str, First] = {first: first for first in get_args(First)}
 _LEVELS = {level.value: level for level in Level}
-
-
-def service_of(request: Request) -> Service:
-    service: Service = request.app.state.service
-    return service
 
 
 def is_htmx(request: Request) -> bool:

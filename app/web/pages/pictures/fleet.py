@@ -13,7 +13,7 @@ class ListedBoat(NamedTuple):
     name: str
     length: int
     sunk: bool
-    turns: tuple[int, ...] | None = None  # the turn of each hit, where hits are named
+    turns: tuple[int, ...] = ()  # the turn of each hit, where hits are named
 
 
 class Fleet(NamedTuple):
@@ -32,15 +32,8 @@ def their_fleet(chart: Chart) -> Fleet:
     """Only the boats that the reports identify are ticked off."""
     rules = chart.rules
     boats = [
-        ListedBoat(name, rules.fleet[boat], boat in chart.sunk, _turns_that_hit(chart, boat))
+        ListedBoat(name, rules.fleet[boat], boat in chart.sunk, chart.turns_that_hit(boat))
         for boat, name in enumerate(boat_names(rules.fleet))
     ]
     unnamed = max(0, chart.sinkings - len(chart.sunk))
     return Fleet("theirs", tuple(boats), unnamed, rules.salvo and rules.name_hits)
-
-
-def _turns_that_hit(chart: Chart, boat: int) -> tuple[int, ...] | None:
-    if not chart.rules.name_hits:
-        return None
-    numbered = enumerate(chart.reports, 1)
-    return tuple(turn for turn, r in numbered if r.damage for _ in range(r.damage[boat]))

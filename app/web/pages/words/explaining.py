@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from app.engine.english import listed, spelled_count
 from app.engine.names import boat_names
 from app.engine.rules import AFLOAT, Rules
-from app.web.pages.words.counting import listed, spelled_count
 
 
 class Explanation(NamedTuple):
@@ -30,7 +30,7 @@ def tips_for(rules: Rules) -> list[str]:
 
 
 def _hiding(rules: Rules) -> str:
-    lengths = listed([str(length) for length in rules.fleet])
+    lengths = listed(rules.fleet)
     unit = "square" if rules.fleet == (1,) else "squares"
     said = (
         f"Hide {spelled_count(len(rules.fleet), 'boat')} ({lengths} {unit} long) "

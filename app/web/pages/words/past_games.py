@@ -1,8 +1,8 @@
 """Finished games, as the record lists them."""
 
 from app.coach.record import Tally
+from app.engine.english import count
 from app.service.table import Listing
-from app.web.pages.words.counting import count
 from app.web.pages.words.players import isolated
 from app.web.pages.words.remarks import Remark
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from app.engine.english import spelled_count
 from app.engine.report import Report
 from app.engine.view import View
 from app.service.table import Table
-from app.web.pages.words.counting import spelled_count
 from app.web.pages.words.players import mid_sentence, their_name, your_name
 
 

@@ -3,10 +3,10 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from app.engine.english import capitalised, listed, spelled, spelled_count
 from app.engine.names import boat_names
 from app.engine.report import Report
 from app.engine.rules import Rules
-from app.web.pages.words.counting import capitalised, listed, spelled, spelled_count
 
 
 class Call(NamedTuple):

@@ -3,8 +3,8 @@
 from app.coach.review import Verdict
 from app.coach.words import percent
 from app.engine.chart import Chart
+from app.engine.english import listed
 from app.engine.grid import Grid, squares_of
-from app.web.pages.words.counting import listed
 from app.web.pages.words.remarks import Remark
 
 _SKILL_TITLES = ((95, "Masterly"), (85, "Sharp-eyed"), (70, "Steady"), (0, "Learning the ropes"))

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from app.engine.english import capitalised, listed, spelled_count
 from app.engine.presets import PRESETS
 from app.engine.rules import AFLOAT, Rules
-from app.web.pages.words.counting import capitalised, listed, spelled_count
 
 
 class RuleSet(NamedTuple):
@@ -47,7 +47,7 @@ def rule_set_of(rules: Rules) -> RuleSet:
 
 def _in_brief(rules: Rules) -> str:
     """Every axis, since the record tells house rules apart by this."""
-    lengths = listed([str(length) for length in rules.fleet])
+    lengths = listed(rules.fleet)
     boats = f"{'a boat' if len(rules.fleet) == 1 else 'boats'} {lengths} long"
     shots = (
         "a shot for each boat afloat"

@@ -1,6 +1,6 @@
 """Numbers and lists in plain English."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
@@ -23,9 +23,10 @@ def spelled_count(number: int, noun: str) -> str:
     return f"{spelled(number)} {plural(number, noun)}"
 
 
-def listed(items: Sequence[str]) -> str:
+def listed(items: Iterable[object]) -> str:
     """`A, B and C`."""
-    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+    words = [str(item) for item in items]
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
 def capitalised(text: str) -> str:

@@ -19,6 +19,18 @@ def join(guest, link, name=""):
     guest.page.wait_for_selector("#setup")
 
 
+def hide(player, fleet):
+    """Puts the boats in known places, through the API: a player's cookie serves as a token."""
+    cookies = {cookie["name"]: cookie["value"] for cookie in player.page.context.cookies()}
+    answer = player.page.request.put(
+        player.page.url.replace("/games/", "/api/v1/games/") + "/layout",
+        headers={"Authorization": f"Bearer {cookies['sea_battle_player']}"},
+        data={"boats": [boat.split(",") for boat in fleet.split(";")]},
+    )
+    assert answer.ok
+    player.page.reload()
+
+
 def begin(*players):
     for player in players:
         player.page.wait_for_load_state()
@@ -34,4 +46,6 @@ def wait_for_turn(player):
 def water_of(player):
     """Squares that are sure to miss this player's boats."""
     aboard = {square for boat in player.boats() for square in boat}
-    return [square for square in player.unfired() if square not in aboard]
+    lake = player.page.locator('[data-lake="yours"] [data-square]')
+    squares = lake.evaluate_all("all => all.map(square => square.dataset.square)")
+    return [square for square in squares if square not in aboard]

@@ -1,15 +1,18 @@
-"""The Salvo notebook. A friend's page shows where the hidden boats really are."""
+"""The Salvo notebook, against a friend whose boats lie in known places."""
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.friends import begin, invite, join, wait_for_turn, water_of
+from tests.browser.friends import begin, hide, invite, join, wait_for_turn, water_of
+
+BOBS_FLEET = "A1,A2,A3,A4,A5;D3,E3,F3,G3;J1,J2,J3;C7,C8,C9;H9,I9"
 
 
 @pytest.fixture
 def friends(new_player):
     ann, bob = new_player(), new_player()
     join(bob, invite(ann, "salvo"))
+    hide(bob, BOBS_FLEET)
     begin(ann, bob)
     return ann, bob
 

@@ -1,7 +1,7 @@
 from random import Random
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from app.coach.assistant import findings, findings_given
@@ -14,7 +14,7 @@ from app.engine.shuffle import shuffle
 from app.hop import Level
 from app.solver import Odds
 from tests.coach.games import chart_after, charts_of_game
-from tests.solver.charts import after_random_shots, fitting_layouts, legal_rules
+from tests.solver.charts import after_random_shots, examples, fitting_layouts, legal_rules
 
 SALVO = PRESETS["salvo"]
 UNCOUNTED = Odds(exact=False, layouts=None, chances=())  # as when too many layouts fit
@@ -37,7 +37,7 @@ def finding_at(chart, name):
     return next((found for found in findings(chart) if found.squares >> square & 1), None)
 
 
-@settings(max_examples=150, deadline=None, suppress_health_check=list(HealthCheck))
+@examples(150)
 @given(legal_rules(5, 3, 4), st.integers(0, 2**32), st.integers(4, 18))
 def test_findings_are_exactly_what_brute_force_finds_certain(rules, seed, shots):
     rng = Random(seed)

@@ -46,7 +46,7 @@ def _is_worth_it(start: Message) -> bool:
 def _compress(scope: Scope, start: Message, whole: Message) -> None:
     headers = MutableHeaders(scope=start)
     headers.add_vary_header("Accept-Encoding")
-    if accepts_gzip(dict(scope["headers"]).get(b"accept-encoding", b"")):
+    if accepts_gzip(scope):
         whole["body"] = _gzipped(whole["body"])
         headers["content-encoding"] = "gzip"
         headers["content-length"] = str(len(whole["body"]))
@@ -59,7 +59,8 @@ def _gzipped(body: bytes) -> bytes:
     return packer.compress(body) + packer.flush()
 
 
-def accepts_gzip(accept_encoding: bytes) -> bool:
+def accepts_gzip(scope: Scope) -> bool:
+    accept_encoding: bytes = dict(scope["headers"]).get(b"accept-encoding", b"")
     for offer in accept_encoding.lower().replace(b" ", b"").split(b","):
         coding, _, quality = offer.partition(b";q=")
         if coding == b"gzip":

@@ -107,14 +107,19 @@ def test_a_bug_is_answered_in_the_usual_form_and_gives_nothing_away():
 
 
 @pytest.mark.parametrize(
+    ("path", "inside"), [("/openapi.json", "Sea Battle"), ("/static/css/game.css", ".lake")]
+)
+@pytest.mark.parametrize(
     ("accepted", "encoding"),
     [("gzip, br", "gzip"), ("br, gzip;q=0.5", "gzip"), ("gzip;q=0", None), ("identity", None)],
 )
-def test_large_answers_are_compressed_for_those_who_ask(api, server, accepted, encoding):
-    large = api.get(f"{server.url}/openapi.json", headers={"Accept-Encoding": accepted})
+def test_large_answers_are_compressed_for_those_who_ask(
+    api, server, path, inside, accepted, encoding
+):
+    large = api.get(server.url + path, headers={"Accept-Encoding": accepted})
     assert large.headers.get("content-encoding") == encoding
     assert large.headers["vary"] == "Accept-Encoding"
-    assert large.json()["info"]["title"] == "Sea Battle"
+    assert inside in large.text
 
 
 def test_small_answers_are_sent_as_they_are(api):

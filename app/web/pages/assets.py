@@ -15,6 +15,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from app.web.compression import accepts_gzip
+
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _CSS_IMPORT = re.compile(rb'@import "(.+?)";')
 
@@ -65,7 +67,7 @@ async def _serve(request: Request) -> Response:
         "Cache-Control": "public, max-age=31536000, immutable" if current else "no-cache",
         "Vary": "Accept-Encoding",
     }
-    if "gzip" not in request.headers.get("accept-encoding", ""):
+    if not accepts_gzip(request.scope):
         return Response(asset.plain, 200, headers, asset.media_type)
     return Response(asset.gzipped, 200, headers | {"Content-Encoding": "gzip"}, asset.media_type)
 

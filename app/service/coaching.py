@@ -6,6 +6,7 @@ from app.coach.assistant import Finding, findings
 from app.coach.hints import hint
 from app.coach.record import Praise, praise
 from app.coach.review import Verdict
+from app.engine.chart import Chart
 from app.engine.errors import NotAllowed
 from app.service.lobby import Lobby
 from app.service.play import Play
@@ -24,6 +25,8 @@ from app.service.thinker import Thinker
 
 __all__ = ["Coach", "Praise"]
 
+MOST_CHARTS_REMEMBERED = 256
+
 
 class Coach:
     def __init__(self, lobby: Lobby, play: Play, thinker: Thinker) -> None:
@@ -31,11 +34,21 @@ class Coach:
         self._play = play
         self._thinker = thinker
         self._studies = Studies(thinker)
+        self._findings: dict[Chart, tuple[Finding, ...]] = {}  # oldest first
 
     async def findings(self, table: Table) -> tuple[Finding, ...]:
         if not table.notebook.assistant or table.view.phase != "battle":
             return ()
-        return await self._thinker.move(findings, table.view.your_chart)
+        chart = table.view.your_chart
+        if chart not in self._findings:
+            self._findings[chart] = await self._thinker.move(findings, chart)
+            if len(self._findings) > MOST_CHARTS_REMEMBERED:
+                del self._findings[next(iter(self._findings))]
+        return self._findings[chart]
+
+    def findings_already_given(self, table: Table) -> tuple[Finding, ...]:
+        """Empty if this server never gave them, or has forgotten."""
+        return self._findings.get(table.view.your_chart, ()) if table.notebook.assistant else ()
 
     async def hint(self, game_id: str, secret: str) -> Table:
         """Asking again before firing gives the same hint, and is not counted twice."""

@@ -1,11 +1,13 @@
 import gzip
+import re
 from random import Random
 
 import pytest
 
 from app.engine.presets import PRESETS
+from tests.coach.games import FLEET
 from tests.pages.visitor import HTMX, Visitor, field, words
-from tests.support.api import unfired
+from tests.support.api import Seat, unfired
 
 
 def test_start_battle_uses_the_boats_that_were_shown(visitor):
@@ -60,6 +62,18 @@ def test_the_answer_to_a_tap_is_at_most_3_kb(visitor, rules):
         answer = visitor.tap(path, view["version"], do="fire", aim=" ".join(squares))
         sizes.append(len(gzip.compress(answer.content)))
     assert max(sizes[:-1]) <= 3000
+
+
+def test_the_assistants_marks_are_not_sent_twice(api, server):
+    host = Seat.in_battle(api, opponent="friend", rules="salvo", first="you")
+    guest = host.join()
+    guest.do("layout", boats=[boat.split(",") for boat in FLEET.split(";")])
+    guest.do("start")
+    version = host.do("fire", squares=["A1", "C1", "E1"])["version"]
+    with Visitor(server.url, host.token) as visitor:
+        assert "A2, certain: water" in visitor.tap(host.path, version, do="assistant").text
+        pencilled = visitor.tap(host.path, version, tool="water", square="J10")
+    assert re.findall(r'data-square="(\w+)"', pencilled.text) == ["J10"]
 
 
 def test_no_form_gives_a_server_error(visitor):

@@ -70,8 +70,9 @@ async def _update(request: Request, before: Table, after: Table, **state: str) -
     in_battle = before.view.phase == after.view.phase == "battle"
     if not is_htmx(request) or not in_battle or after.hand_over:
         return await answer(request, after, **state)
+    shown = Scene(before, service_of(request).coach.findings_already_given(before))
     scene = Scene(after, await findings_for(request, after), state.get("notice", ""))
-    return fragment(changes(Scene(before), scene))
+    return fragment(changes(shown, scene))
 
 
 async def _aim(request: Request, table: Table, aimed: Mask, form: Form) -> Response:

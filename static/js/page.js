@@ -26,6 +26,15 @@ export function on(type, selector, handle) {
   });
 }
 
+/** Storage can be switched off, and then what it would keep lasts only for this page. */
+export function withStorage(use) {
+  try {
+    return use();
+  } catch {
+    return null;
+  }
+}
+
 /** Tell a screen reader only. */
 export function speak(text) {
   byId("spoken").textContent = text;

@@ -1,7 +1,10 @@
 // Aiming without waiting for the server, and lighting up volleys.
-import { all, byId, on, onEveryRender, say, shownVersion, speak } from "./page.js";
+import { all, byId, on, onEveryRender, say, shownVersion, speak, withStorage } from "./page.js";
 
-const aimed = new Set(byId("aim")?.value.split(" ").filter(Boolean));
+// The tab keeps a half-made aim through a reload, which a phone may do unasked.
+const AIM_KEY = `aim:${location.pathname}`;
+const firstAim = withStorage(() => sessionStorage[AIM_KEY]) ?? byId("aim")?.value ?? "";
+const aimed = new Set(firstAim.split(" ").filter(Boolean));
 let lit = { turns: [], by: null };
 let explained = null;
 let version = shownVersion();
@@ -15,8 +18,14 @@ function drawAim() {
     square.setAttribute("aria-pressed", aimed.has(square.value));
   }
   byId("aim").value = [...aimed].join(" ");
+  withStorage(() => (sessionStorage[AIM_KEY] = byId("aim").value));
   byId("aimed").textContent = `${aimed.size}/${shotsAllowed()}`;
   byId("fire").setAttribute("aria-disabled", !canFire());
+}
+
+function forgetAim() {
+  aimed.clear();
+  withStorage(() => sessionStorage.removeItem(AIM_KEY));
 }
 
 function drawLights() {
@@ -90,7 +99,7 @@ document.addEventListener("htmx:before:request", (event) => {
 onEveryRender(() => {
   if (shownVersion() !== version) lit = { turns: [], by: null };
   version = shownVersion();
-  if (!byId("fire")) return aimed.clear(); // on one device, the next player starts afresh
+  if (!byId("fire")) return forgetAim(); // on one device, the next player starts afresh
   const stillOpen = [...aimed].filter((name) => !byId(`theirs-${name}`).dataset.mark);
   aimed.clear();
   for (const name of stillOpen.slice(0, shotsAllowed())) aimed.add(name);

@@ -1,5 +1,5 @@
 // Short sounds, made on the spot. The server names them on Hop's bubble.
-import { all, byId, on, onEveryRender, shownVersion } from "./page.js";
+import { all, byId, on, onEveryRender, shownVersion, withStorage } from "./page.js";
 
 // Each note: wave, pitch from, pitch to, start and length in seconds.
 const SOUNDS = {
@@ -31,20 +31,11 @@ function play(name, delay) {
 
 const isOn = () => byId("sound").getAttribute("aria-pressed") === "true";
 
-/** Storage can be switched off, and then the choice lasts only for this page. */
-function withStorage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
-}
-
-byId("sound").setAttribute("aria-pressed", withStorage((stored) => stored.sound) !== "off");
+byId("sound").setAttribute("aria-pressed", withStorage(() => localStorage.sound) !== "off");
 
 on("click", "#sound", (button) => {
   button.setAttribute("aria-pressed", !isOn());
-  withStorage((stored) => (stored.sound = isOn() ? "on" : "off"));
+  withStorage(() => (localStorage.sound = isOn() ? "on" : "off"));
   if (isOn()) play("miss", 0);
 });
 

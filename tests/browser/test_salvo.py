@@ -103,9 +103,32 @@ def test_the_assistant_marks_what_is_certain_and_says_why(friends):
         expect(water).to_have_attribute("aria-pressed", aimed)
 
 
-def test_a_half_made_aim_survives_the_friends_move(friends):
+def test_the_assistants_marks_are_patched_in_just_as_a_reload_draws_them(friends):
+    ann, bob = friends
+    ann.button("Assistant").click()
+    expect(ann.button("Assistant")).to_have_attribute("aria-pressed", "true")
+    for volley in ("A1 A3 J10", "H9 A5 F6", "I9 D3 B10"):
+        play_round(ann, bob, *volley.split())
+    patched = ann.screen()
+    assert squares_with(ann, ".certain") > {"A2", "A4", "B1", "H8"}
+    ann.page.reload()
+    assert ann.screen() == patched
+
+
+def test_a_half_made_aim_survives_the_friends_move_and_a_reload(friends):
     ann, bob = friends
     bob.square("J10").click()
     ann.take_turn()
     wait_for_turn(bob)
+    expect(bob.square("J10")).to_have_attribute("aria-pressed", "true")
+    bob.page.reload()
     assert squares_with(bob, "[aria-pressed=true]") == {"J10"}
+    bob.fire("A1", "B2")
+    assert set(bob.marks()) == {"J10", "A1", "B2"}
+
+
+def test_an_aim_stays_with_its_own_game(player):
+    player.start("salvo")
+    player.square("J10").click()
+    player.start("salvo")
+    assert squares_with(player, "[aria-pressed=true]") == set()

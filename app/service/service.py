@@ -57,8 +57,8 @@ class Service:
         await self._watches.exchange()  # other servers learn at once that our watchers have left
         self.coach.close()
         self.dealer.close()
-        self.thinker.close()
         await self._store.close()
+        self.thinker.close()
 
     async def check(self) -> None:
         """Raises `Unavailable` if the store cannot be used."""

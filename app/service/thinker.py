@@ -65,8 +65,12 @@ class Thinker:
             return await self._run(job, *args)
 
     def close(self) -> None:
+        """Waits for the jobs in hand. A pool still closing as Python exits prints a traceback."""
+        self._dismiss_workers(wait=True)
+
+    def _dismiss_workers(self, wait: bool) -> None:
         if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
+            self._pool.shutdown(wait, cancel_futures=True)
             self._pool = None
 
     async def _run(self, job: Callable[[*Args], Result], *args: *Args) -> Result:
@@ -75,7 +79,7 @@ class Thinker:
             return await asyncio.wrap_future(pool.submit(job, *args))
         except BrokenProcessPool:
             if self._pool is pool:
-                self.close()
+                self._dismiss_workers(wait=False)
             raise Unavailable("solver_busy", "Hop lost his train of thought. Try again.") from None
 
     def _new_pool(self) -> ProcessPoolExecutor:

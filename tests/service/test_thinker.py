@@ -4,6 +4,7 @@ import asyncio
 import os
 import socket
 
+import psutil
 import pytest
 
 from app.engine.layout import checked_layout
@@ -53,6 +54,12 @@ async def test_a_dead_worker_costs_one_refusal(thinker):
     with refused("solver_busy"):
         await thinker.move(os._exit, 1)
     assert await thinker.move(abs, -1) == 1
+
+
+async def test_closing_waits_until_the_workers_have_gone(thinker):
+    worker = await thinker.move(os.getpid)
+    thinker.close()
+    assert not psutil.pid_exists(worker)
 
 
 async def test_a_crowded_fleet_is_dealt_and_an_impossible_one_refused(dealer):

@@ -9,13 +9,19 @@ POND_FLEET = "A1,B1,C1;F3,F4;B5,C5"
 POND_SHOTS = ["D4", "F3", "F4", "E3", "B1", "A1", "C1", "B5", "C5"]
 
 
-def friends_game(api, rules, volleys, fleet=FLEET):
-    """Both hide `fleet`. The host fires `volleys`, and wins by them or by a resignation."""
+def friends_in_battle(api, rules, fleet=FLEET):
+    """Both hide `fleet`, and the host is to fire."""
     host = Seat.create(api, opponent="friend", rules=rules, first="you")
     guest = host.join()
     for seat in host, guest:
         seat.do("layout", boats=[boat.split(",") for boat in fleet.split(";")])
         seat.do("start")
+    return host, guest
+
+
+def friends_game(api, rules, volleys, fleet=FLEET):
+    """The host fires `volleys`, and wins by them or by a resignation."""
+    host, guest = friends_in_battle(api, rules, fleet)
     for volley in volleys:
         while (view := guest.view())["turn"] == "you":
             guest.fire_next(view)

@@ -106,20 +106,26 @@ def test_a_bug_is_answered_in_the_usual_form_and_gives_nothing_away():
     assert_guarded(answer)
 
 
-@pytest.mark.parametrize(
-    ("path", "inside"), [("/openapi.json", "Sea Battle"), ("/static/css/game.css", ".lake")]
-)
-@pytest.mark.parametrize(
+each_accept_encoding = pytest.mark.parametrize(
     ("accepted", "encoding"),
     [("gzip, br", "gzip"), ("br, gzip;q=0.5", "gzip"), ("gzip;q=0", None), ("identity", None)],
 )
-def test_large_answers_are_compressed_for_those_who_ask(
-    api, server, path, inside, accepted, encoding
-):
-    large = api.get(server.url + path, headers={"Accept-Encoding": accepted})
+
+
+@each_accept_encoding
+def test_large_answers_are_compressed_for_those_who_ask(api, server, accepted, encoding):
+    large = api.get(f"{server.url}/openapi.json", headers={"Accept-Encoding": accepted})
     assert large.headers.get("content-encoding") == encoding
     assert large.headers["vary"] == "Accept-Encoding"
-    assert inside in large.text
+    assert large.json()["info"]["title"] == "Sea Battle"
+
+
+@each_accept_encoding
+def test_static_files_are_compressed_for_those_who_ask(api, server, accepted, encoding):
+    styles = api.get(f"{server.url}/static/css/game.css", headers={"Accept-Encoding": accepted})
+    assert styles.headers.get("content-encoding") == encoding
+    assert styles.headers["vary"] == "Accept-Encoding"
+    assert ".lake" in styles.text
 
 
 def test_small_answers_are_sent_as_they_are(api):

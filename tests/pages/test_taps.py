@@ -5,9 +5,9 @@ from random import Random
 import pytest
 
 from app.engine.presets import PRESETS
-from tests.coach.games import FLEET
+from tests.coach.finished import friends_in_battle
 from tests.pages.visitor import HTMX, Visitor, field, words
-from tests.support.api import Seat, unfired
+from tests.support.api import unfired
 
 
 def test_start_battle_uses_the_boats_that_were_shown(visitor):
@@ -65,10 +65,7 @@ def test_the_answer_to_a_tap_is_at_most_3_kb(visitor, rules):
 
 
 def test_the_assistants_marks_are_not_sent_twice(api, server):
-    host = Seat.in_battle(api, opponent="friend", rules="salvo", first="you")
-    guest = host.join()
-    guest.do("layout", boats=[boat.split(",") for boat in FLEET.split(";")])
-    guest.do("start")
+    host, _ = friends_in_battle(api, "salvo")
     version = host.do("fire", squares=["A1", "C1", "E1"])["version"]
     with Visitor(server.url, host.token) as visitor:
         assert "A2, certain: water" in visitor.tap(host.path, version, do="assistant").text

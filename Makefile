@@ -5,16 +5,25 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.14 python3.13 python3.12 py
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test lint bench lock
+.PHONY: run quick test lint bench catalogues audit lock
 
 # For example: make run ARGS="--host 0.0.0.0"
 run: $(VENV)/has-game
 	@$(BIN)/sea-battle serve $(ARGS)
 
+# For everyday work: no browser, packaging or hosting, of the pages only the tap, and no slow files.
+QUICK := engine solver hop coach service storage api pages/test_taps.py
+LONG := engine/test_open_spiel solver/test_odds hop/test_every_level hop/test_hiding \
+	hop/test_memory coach/test_claims service/test_devices service/test_rooms service/test_workers \
+	api/test_openapi
+quick: $(VENV)/has-test
+	@$(PYTEST) $(QUICK:%=tests/%) $(LONG:%=--ignore=tests/%.py) $(ARGS)
+
 test: $(VENV)/has-test
 	@$(BIN)/python -m tests.support.chromium
-	@$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	@$(PYTEST) $(ARGS)
 
 lint: $(VENV)/has-lint
 	$(BIN)/ruff check .
@@ -26,6 +35,15 @@ lint: $(VENV)/has-lint
 bench: $(VENV)/has-test
 	$(BIN)/python -m tests.benchmarks.server
 	$(BIN)/python -m tests.benchmarks.hop
+
+# Bring the translations up to date with the code. To start a language: make catalogues ARGS=it
+catalogues: $(VENV)/has-test
+	@$(BIN)/python -m tests.support.catalogues $(ARGS)
+
+# Look the pinned libraries up in the public advisories. It needs the internet.
+audit: $(VENV)/has-python
+	$(INSTALL) pip-audit
+	$(BIN)/pip-audit --disable-pip --no-deps --requirement constraints.txt
 
 # Pin today's versions, for every system and every Python from 3.11.
 lock: $(VENV)/has-python

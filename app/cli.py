@@ -5,18 +5,26 @@ only when it runs.
 """
 
 import argparse
+import logging
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
+
+from app.settings import BadSetting, Settings, misspellings
 
 _INTERRUPTED = 130  # what shells report for Ctrl-C
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if arguments is None else arguments) or ["serve"]
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+        words.insert(0, "serve")
     try:
         options = _parser(command=words[0]).parse_args(words)
         status: int = options.run(options)
+    except BadSetting as reason:
+        return _give_up(reason)
     except KeyboardInterrupt:
         return _INTERRUPTED
     return status
@@ -25,10 +33,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _parser(command: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="sea-battle",
-        description="Sea Battle in the browser. With no command, it serves on 127.0.0.1:8000.",
+        description="Sea Battle in the browser. With no command, it serves: sea-battle --port 9000",
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     _add_serve_arguments(commands.add_parser("serve", help="serve the game"))
+    backup = commands.add_parser("backup", help="copy the saved games, even while they are played")
+    backup.add_argument("file", metavar="FILE", type=Path, help="a new file")
+    backup.set_defaults(run=_back_up)
     arena = commands.add_parser("arena", help="measure how well Hop plays")
     if command == "arena":
         _add_arena_arguments(arena)
@@ -62,15 +73,39 @@ def _port(text: str) -> int:
 
 
 def _serve(options: argparse.Namespace) -> int:
-    from app.service.errors import StoreRefused
-    from app.settings import BadSetting, Settings
+    from app.storage import StoreRefused
     from app.web.server import CannotListen, serve
 
     from_a_terminal = sys.stdout is not None and sys.stdout.isatty()
     try:
-        settings = Settings.from_environment(os.environ)
-        serve(settings, options.host, options.port, from_a_terminal and not options.no_browser)
-    except (BadSetting, CannotListen, StoreRefused) as reason:
-        print(f"sea-battle: {reason}", file=sys.stderr)
-        return 1
+        serve(_settings(), options.host, options.port, from_a_terminal and not options.no_browser)
+    except (CannotListen, StoreRefused) as reason:
+        return _give_up(reason)
     return 0
+
+
+def _back_up(options: argparse.Namespace) -> int:
+    from app.storage import StoreRefused, location_of
+    from app.storage.backup import back_up
+
+    store = _settings().store
+    try:
+        back_up(store, options.file)
+    except StoreRefused as reason:
+        return _give_up(reason)
+    print(f"Copied {location_of(store)} to {options.file}")
+    return 0
+
+
+def _settings() -> Settings:
+    logging.basicConfig(
+        format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S%z"
+    )
+    for warning in misspellings(os.environ):
+        logging.getLogger(__name__).warning(warning)
+    return Settings.from_environment(os.environ)
+
+
+def _give_up(reason: Exception) -> int:
+    print(f"sea-battle: {reason}", file=sys.stderr)
+    return 1

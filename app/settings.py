@@ -1,8 +1,9 @@
 """What the operator can set, and how it is read from the environment."""
 
+import difflib
 import ipaddress
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -27,6 +28,7 @@ class Settings:
     public_url: str | None = None  # scheme://host[:port]
     keep_days: int | None = None  # None keeps games for good
     trusted_proxies: tuple[str, ...] = ()  # whose X-Forwarded-For is believed
+    strangers: bool = False  # whether Play someone is offered
     host: str = "127.0.0.1"  # the address that the server listens on
 
     @classmethod
@@ -34,13 +36,27 @@ class Settings:
         """An empty variable counts as unset, as Compose files tend to pass them."""
         values = {}
         for name, read in _READERS.items():
-            variable = f"SEA_BATTLE_{name.upper()}"
+            variable = _variable(name)
             if text := environment.get(variable, "").strip():
                 try:
                     values[name] = read(text)
                 except BadSetting as wanted:
                     raise BadSetting(f"{variable} must be {wanted}.") from None
         return cls(**values)
+
+
+def misspellings(environment: Mapping[str, str]) -> Iterator[str]:
+    """A warning for each variable that looks like a setting, but is none. Values may be secret."""
+    for variable in sorted(environment):
+        name = re.sub(r"^sea[_-]?battle_", "", variable.lower())
+        if name != variable.lower() and variable not in map(_variable, _READERS):
+            likely = difflib.get_close_matches(name, _READERS, 1)
+            hint = f" Did you mean {_variable(likely[0])}?" if likely else ""
+            yield f"{variable} is not a setting, and is ignored.{hint}"
+
+
+def _variable(name: str) -> str:
+    return f"SEA_BATTLE_{name.upper()}"
 
 
 def _read_switch(text: str) -> bool:
@@ -77,4 +93,5 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "public_url": _read_public_url,
     "keep_days": _read_days,
     "trusted_proxies": _read_networks,
+    "strangers": _read_switch,
 }

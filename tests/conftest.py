@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from tests.support import made_up
 from tests.support.api import api_client
 from tests.support.server import Server
 from tests.support.services import (  # noqa: F401
@@ -12,8 +13,10 @@ from tests.support.services import (  # noqa: F401
     database,
     redis_server,
     service,
+    shared_store_url,
     start_service,
     store_url,
+    two_servers,
 )
 
 
@@ -21,6 +24,13 @@ from tests.support.services import (  # noqa: F401
 def server(tmp_path_factory):
     """A real server on SQLite, with the rate limits off. Tests share it, so leave it running."""
     with Server(f"sqlite:///{tmp_path_factory.mktemp('store') / 'games.sqlite3'}") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def made_up_server():
+    """A server whose pages are in a made-up language."""
+    with Server("memory://", {"SEA_BATTLE_STRANGERS": "on"}, command=made_up.COMMAND) as running:
         yield running
 
 

@@ -5,10 +5,11 @@ import json
 import sys
 from functools import partial
 
-from app.arena.summary import summarise
+from app.arena.bot import Bot, BotFault
+from app.arena.games import Contest, Hop, Round, play_round
+from app.arena.summary import Summary, summarise, yardstick
 from app.arena.text import describe
-from app.arena.trials import Plan, play_trial
-from app.arena.workers import run_on_cores
+from app.arena.workers import progress, run_on_cores
 from app.engine.presets import PRESETS
 from app.hop import Level
 
@@ -20,8 +21,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rules", required=True, choices=list(PRESETS), metavar="ID", help="one of: %(choices)s"
     )
-    parser.add_argument(
-        "--level", required=True, choices=levels, metavar="L", help="one of: %(choices)s"
+    measured = parser.add_mutually_exclusive_group(required=True)
+    measured.add_argument("--level", choices=levels, metavar="L", help="one of: %(choices)s")
+    measured.add_argument(
+        "--bot",
+        metavar="COMMAND",
+        help="a program to measure beside Hop's levels: for each move it reads one line of JSON, "
+        'the body of POST /advice, and writes one line like {"squares": ["B2"]}',
     )
     parser.add_argument(
         "--against",
@@ -43,17 +49,45 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    levels = tuple(Level(name) for name in (args.level, args.against) if name)
-    plan = Plan(PRESETS[args.rules], levels, args.games, args.seed)
+    hops = tuple(Hop(Level(name)) for name in (args.level, args.against) if name)
+    contest = Contest(PRESETS[args.rules], hops, args.games, args.seed)
     try:
-        trials = run_on_cores(partial(play_trial, plan), plan.games)
+        if args.level:
+            summary = summarise(args.rules, contest, _play(contest))
+        else:
+            summary = _measure_bot(args.bot, args.rules, contest)
+    except BotFault as fault:
+        print(f"sea-battle: {fault}", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         print("Stopped before the games were finished.", file=sys.stderr)
         return _INTERRUPTED
-    summary = summarise(args.rules, plan, trials)
-    unit = "volleys" if plan.rules.salvo else "shots"
+    unit = "volleys" if contest.rules.salvo else "shots"
     print(json.dumps(summary) if args.json else describe(summary, unit))
     return 0
+
+
+def _play(contest: Contest) -> list[Round]:
+    return run_on_cores(partial(play_round, contest), contest.games)
+
+
+def _measure_bot(command: str, preset: str, rivals: Contest) -> Summary:
+    """Against the level in `rivals`, or else beside every level."""
+    with Bot(command) as bot:
+        contest = rivals._replace(contestants=(bot, *rivals.contestants))
+        rounds = [_bot_round(bot, contest, number) for number in progress(range(contest.games))]
+    summary = summarise(preset, contest, rounds)
+    if not rivals.contestants:
+        contests = [contest._replace(contestants=(Hop(level),)) for level in Level]
+        summary["levels"] = [yardstick(hops, _play(hops), rounds) for hops in contests]
+    return summary
+
+
+def _bot_round(bot: Bot, contest: Contest, number: int) -> Round:
+    try:
+        return play_round(contest, number)
+    except BotFault as fault:
+        raise BotFault(f"In game {number + 1}, move {bot.move}, the bot {fault}") from None
 
 
 def _game_count(text: str) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean, median, stdev
 from typing import NotRequired, TypedDict, cast
 
-from app.arena.trials import Plan, Trial
+from app.arena.games import Contest, Round
 
 
 class Estimate(TypedDict):
@@ -19,6 +19,12 @@ class Strength(Estimate):
     level: str
     median: float
     histogram: dict[int, int]
+
+
+class Yardstick(Strength):
+    """One of Hop's levels, on the fleets that a bot played."""
+
+    difference: Estimate  # the bot minus this level, fleet by fleet
 
 
 class Duels(TypedDict):
@@ -35,16 +41,24 @@ class Summary(Strength):
     against: NotRequired[Strength]
     difference: NotRequired[Estimate]  # `level` minus `against`, fleet by fleet
     duels: NotRequired[Duels]
+    levels: NotRequired[list[Yardstick]]
 
 
-def summarise(preset: str, plan: Plan, trials: list[Trial]) -> Summary:
-    run = {"rules": preset, "games": plan.games, "seed": plan.seed}
-    summary = cast(Summary, {**run, **_strength(plan, trials, 0)})
-    if len(plan.levels) == 2:
-        summary["against"] = _strength(plan, trials, 1)
-        summary["difference"] = estimate([trial.volleys[0] - trial.volleys[1] for trial in trials])
-        summary["duels"] = _duels(trials)
+def summarise(preset: str, contest: Contest, rounds: list[Round]) -> Summary:
+    run = {"rules": preset, "games": contest.games, "seed": contest.seed}
+    summary = cast(Summary, {**run, **_strength(contest, rounds, 0)})
+    if len(contest.contestants) == 2:
+        summary["against"] = _strength(contest, rounds, 1)
+        summary["difference"] = estimate(
+            [played.volleys[0] - played.volleys[1] for played in rounds]
+        )
+        summary["duels"] = _duels(rounds)
     return summary
+
+
+def yardstick(contest: Contest, rounds: list[Round], bots: list[Round]) -> Yardstick:
+    gaps = [bot.volleys[0] - hop.volleys[0] for bot, hop in zip(bots, rounds, strict=True)]
+    return {**_strength(contest, rounds, 0), "difference": estimate(gaps)}
 
 
 def estimate(values: Sequence[float]) -> Estimate:
@@ -52,19 +66,19 @@ def estimate(values: Sequence[float]) -> Estimate:
     return {"mean": fmean(values), "standard_error": error}
 
 
-def _strength(plan: Plan, trials: list[Trial], seat: int) -> Strength:
-    volleys = [trial.volleys[seat] for trial in trials]
+def _strength(contest: Contest, rounds: list[Round], seat: int) -> Strength:
+    volleys = [played.volleys[seat] for played in rounds]
     return {
-        "level": plan.levels[seat].value,
+        "level": contest.contestants[seat].name,
         **estimate(volleys),
         "median": median(volleys),
         "histogram": dict(sorted(Counter(volleys).items())),
     }
 
 
-def _duels(trials: list[Trial]) -> Duels:
-    wins = estimate([int(trial.winner == 0) for trial in trials])
-    first, second = ([t.winner == 0 for t in trials if t.first == seat] for seat in (0, 1))
+def _duels(rounds: list[Round]) -> Duels:
+    wins = estimate([int(played.winner == 0) for played in rounds])
+    first, second = ([r.winner == 0 for r in rounds if r.first == seat] for seat in (0, 1))
     return {
         "win_rate": wins["mean"],
         "standard_error": wins["standard_error"],

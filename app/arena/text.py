@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from app.arena.summary import Duels, Estimate, Strength, Summary
+from app.arena.summary import Duels, Estimate, Strength, Summary, Yardstick
 
 _MOST_BARS = 16
 _LONGEST_BAR = 48
@@ -19,7 +19,20 @@ def describe(summary: Summary, unit: str) -> str:
         difference = _figure(summary["difference"], unit)
         lines += ["", f"On the same fleets, {name} minus {rival}: {difference}."]
         lines += [f"In duels with {rival}, {name} wins {_win_rates(summary['duels'])}."]
+    if "levels" in summary:
+        lines += ["", f"Hop on the same fleets, in {unit} (standard errors in brackets):"]
+        lines += [f"{'Level':>9}{'Mean':>16}{'Bot minus level':>18}"]
+        lines += map(_yardstick, summary["levels"])
     return "\n".join(lines)
+
+
+def _yardstick(level: Yardstick) -> str:
+    return f"{level['level'].title():>9}{_cell(level):>16}{_cell(level['difference']):>18}"
+
+
+def _cell(estimate: Estimate) -> str:
+    error = estimate["standard_error"]
+    return f"{estimate['mean']:.2f}" + ("" if error is None else f" ({error:.2f})")
 
 
 def _strength(strength: Strength, unit: str) -> list[str]:

@@ -3,7 +3,7 @@
 import multiprocessing
 import os
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -23,14 +23,20 @@ def usable_cores() -> int:
 
 
 def run_on_cores(job: Callable[[int], T], count: int, cores: int | None = None) -> list[T]:
-    """`job(0)`, `job(1)` and so on, in order. A terminal is shown the progress."""
+    """`job(0)`, `job(1)` and so on, in order."""
     workers = min(cores or usable_cores(), count)
     batch = max(1, min(_LARGEST_BATCH, count // (20 * workers)))
     with _for_workers_to_inherit():
         pool = multiprocessing.get_context("spawn").Pool(workers)
     with pool:
         results = pool.imap(job, range(count), batch)
-        return list(tqdm(results, total=count, unit="game", disable=None, leave=False))
+        return list(progress(results, count))
+
+
+def progress(games: Iterable[T], count: int | None = None) -> Iterable[T]:
+    """Shows a progress bar, on a terminal only."""
+    bar: Iterable[T] = tqdm(games, total=count, unit="game", disable=None, leave=False)
+    return bar
 
 
 @contextmanager

@@ -1,1 +1,4 @@
-"""Helping a player: what is certain, hints, the review of a game and the record of many."""
+"""Helping a player: what is certain, hints, the review of a game, and practice.
+
+It answers with messages. `app.i18n.coaching` has their sentences.
+"""

@@ -1,68 +1,67 @@
-"""Why a volley fell short of the suggested one. The words suit either player's shots."""
+"""Why a volley fell short of a better one."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from app.coach.outlook import Outlook
-from app.engine.english import listed
+from app.coach.analysis import Analysis, Volley
 from app.engine.grid import Square
+from app.engine.messages import Message, Value, chance_of, message
 
-Volley: TypeAlias = tuple[Square, ...]
+_CLEARLY_MORE_HITS = 0.1  # so that the two figures differ when they are rounded
+_CLEARLY_LIKELIER_TO_FINISH = 0.05
 
 
 class Lesson(NamedTuple):
-    tip: str  # for any game
-    reason: str  # about this position
+    tip: Message  # for any game, so it gives no square away
+    reason: Message  # about this position
 
 
-def lesson(outlook: Outlook, fired: Volley, suggested: Volley) -> Lesson:
-    wasted = [square for square in fired if outlook.is_water(square)]
-    if len(wasted) > sum(map(outlook.is_water, suggested)):  # a late volley may have spare shots
-        return _had_to_be_water(outlook, wasted[0])
+def lesson(analysis: Analysis, fired: Volley, better: Volley) -> Lesson:
+    wasted = [square for square in fired if analysis.is_water(square)]
+    if len(wasted) > sum(map(analysis.is_water, better)):  # a late volley may have spare shots
+        return had_to_be_water(analysis, wasted[0])
     if len(fired) == 1:
-        return _about_a_shot(outlook, *fired, *suggested)
-    return _about_a_volley(outlook, fired, suggested)
+        return _about_a_shot(analysis, *fired, *better)
+    return _about_a_volley(analysis, fired, better)
 
 
-def _had_to_be_water(outlook: Outlook, square: Square) -> Lesson:
-    name = outlook.names[square]
-    if outlook.chart.dimmed >> square & 1:
-        reason = f"{name} was beside a wreck, so it had to be water."
-        return Lesson("Skip the water around wrecks", reason)
-    finding = outlook.finding_at(square)
-    assert finding, "the assistant explains every square that is certain"
-    return Lesson("Check that a boat could be there", f"{name} had to be water. {finding.reason}")
+def had_to_be_water(analysis: Analysis, square: Square) -> Lesson:
+    name = analysis.name(square)
+    if analysis.chart.dimmed >> square & 1:
+        return _lesson("tip_skip_wrecks", "was_beside_wreck", square=name)
+    return _lesson("tip_check_room", "was_water", square=name, why=analysis.why_certain(square))
 
 
-def _about_a_shot(outlook: Outlook, fired: Square, better: Square) -> Lesson:
-    shot, other = outlook.names[fired], outlook.names[better]
-    if outlook.is_boat(better):
-        reason = f"{other} had to be a boat. The chance at {shot} was {outlook.chance(fired)}."
-        return Lesson("Take a sure hit", reason)
-    figures = (
-        f"The chance was {outlook.chance(better)} at {other}, "
-        f"but only {outlook.chance(fired)} at {shot}."
-    )
-    lead, followed = outlook.lead_to(better), outlook.lead_to(fired)
+def _lesson(tip: str, reason: str, **values: Value) -> Lesson:
+    return Lesson(message(tip), message(reason, **values))
+
+
+def _about_a_shot(analysis: Analysis, fired: Square, better: Square) -> Lesson:
+    both = {
+        "square": analysis.name(fired),
+        "chance": analysis.chance(fired),
+        "better": analysis.name(better),
+    }
+    if analysis.is_boat(better):
+        return _lesson("tip_sure_hit", "was_sure", **both)
+    both["better_chance"] = analysis.chance(better)
+    lead, followed = analysis.lead_to(better), analysis.lead_to(fired)
     if lead and lead.in_line and not (followed and followed.in_line):
-        return Lesson("When hits make a line, follow it", figures)
+        return _lesson("tip_follow_line", "was_likelier", **both)
     if lead and not followed:
-        return Lesson("After a hit, try next to it", f"There was a hit at {lead.hit}. {figures}")
-    if lead:
-        return Lesson("Try the side with the most room", figures)
-    return Lesson("Aim where boats fit in the most ways", figures)
+        return _lesson("tip_next_to_hit", "was_by_hit", hit=analysis.name(lead.hit), **both)
+    return _lesson("tip_likelier_side" if lead else "tip_most_ways", "was_likelier", **both)
 
 
-def _about_a_volley(outlook: Outlook, fired: Volley, better: Volley) -> Lesson:
-    chart = outlook.chart
-    instead = listed(outlook.names[s] for s in better) if len(better) <= 5 else "Master’s picks"
-    likelier = outlook.expected_hits(better) > outlook.expected_hits(fired)
-    if likelier and chart.hits_needed <= len(fired):
-        reason = f"One volley could have sunk all that was left. {instead} were likelier to hit."
-        return Lesson("Go for the finish", reason)
-    if (boat := outlook.boat_probed(better)) and not outlook.boat_probed(fired):
-        reason = f"The {boat} was hit but not found yet. {instead} would have helped to find it."
-        return Lesson("Track down a wounded boat", reason)
-    if likelier:
-        return Lesson("Aim where boats fit in the most ways", f"{instead} were likelier to hit.")
-    reason = f"The answer to {instead} would have told more about the boats."
-    return Lesson("Aim to learn, as well as to hit", reason)
+def _about_a_volley(analysis: Analysis, fired: Volley, better: Volley) -> Lesson:
+    instead = analysis.names(better)
+    finish, better_finish = map(analysis.finishing_chance, (fired, better))
+    if better_finish - finish >= _CLEARLY_LIKELIER_TO_FINISH:
+        chances = {"chance": chance_of(finish), "better_chance": chance_of(better_finish)}
+        return _lesson("tip_finish", "could_finish", better=instead, **chances)
+    if (boat := analysis.boat_probed(better)) is not None and analysis.boat_probed(fired) is None:
+        return _lesson("tip_track", "would_probe", better=instead, boat=analysis.boat_name(boat))
+    hits, better_hits = (float(analysis.expected_hits(volley)) for volley in (fired, better))
+    if better_hits - hits >= _CLEARLY_MORE_HITS:
+        figures = {"hits": hits, "better_hits": better_hits}
+        return _lesson("tip_most_ways", "would_hit_more", better=instead, **figures)
+    return _lesson("tip_learn", "would_tell_more", better=instead)

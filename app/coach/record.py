@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 from app.engine.rules import Rules
+from app.engine.view import Ending
 from app.hop import Level
 
 RUN_OF_WINS = 3
@@ -20,7 +21,7 @@ class Result(Protocol):
     @property
     def won(self) -> bool: ...
     @property
-    def resigned(self) -> bool: ...
+    def ended_by(self) -> Ending | None: ...
     @property
     def shots(self) -> int: ...
     @property
@@ -53,7 +54,7 @@ def tally(games: Sequence[Result]) -> Tally:
 
 
 def sets_record(game: Result) -> bool:
-    return game.won and not game.resigned and not game.hints
+    return game.won and game.ended_by is Ending.SUNK and not game.hints
 
 
 def _best_of(games: Iterable[Result]) -> Result | None:
@@ -63,7 +64,7 @@ def _best_of(games: Iterable[Result]) -> Result | None:
 
 
 def praise(game: Result, earlier: Sequence[Result]) -> Praise:
-    """`earlier` is newest first. A first win is a new best, with no previous one."""
+    """`earlier` is newest first. A new best needs an old one to beat."""
     if game.level is None:
         return Praise()
     same_rules = [old for old in earlier if old.rules == game.rules]
@@ -72,7 +73,7 @@ def praise(game: Result, earlier: Sequence[Result]) -> Praise:
     run = [game, *alike[: RUN_OF_WINS - 1]]
     on_a_run = len(run) == RUN_OF_WINS and all(map(sets_record, run))
     return Praise(
-        new_best=sets_record(game) and (best is None or game.volleys < best.volleys),
+        new_best=sets_record(game) and best is not None and game.volleys < best.volleys,
         previous_best=best.volleys if best else None,
         next_level=_level_above(game.level) if on_a_run else None,
     )

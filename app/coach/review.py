@@ -1,35 +1,50 @@
 """The review: each volley judged by what could be known before it, and skill apart from luck."""
 
 from array import array
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Container, Hashable, Sequence
+from functools import cached_property, reduce
 from math import sqrt
-from random import Random
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import numpy as np
+
+from app.coach.analysis import Analysis, Volley
 from app.coach.hints import masters_choice
-from app.coach.lessons import Lesson, Volley, lesson
-from app.coach.outlook import Outlook
-from app.coach.worth import Scales
+from app.coach.lessons import Lesson, lesson
 from app.engine.chart import Chart
+from app.engine.grid import mask_of
 from app.engine.report import Report
-from app.engine.rules import Rules
-from app.hop import Level, choose_volley
-from app.solver import odds
+from app.hop import is_best_volley
+from app.solver.beliefs import place_chances
+from app.solver.places import Floats
+from app.solver.position import Position
 
 MOMENTS = 3
 GOOD_SCORE = 0.75
-_TOLERANCE, _ROUGH_TOLERANCE = 0.02, 0.03
-_LARGE = 1_500  # boats times squares
-_NOISE = 0.015  # a smaller gap between two chances may be only the sampling
+# A smaller gap in worth may be only the sampling, or for a volley the estimate of its news.
+_NOISE_OF_A_SHOT, _NOISE_OF_A_VOLLEY = 0.015, 0.3
+_WORTH_OF_WINNING = 2.0
 
 
-class Verdict(NamedTuple):
-    report: Report
-    chances: Sequence[float]  # of a boat on each square, before the volley
+class Choice(NamedTuple):
+    """How good a volley is, before its answer is known."""
+
+    chances: Sequence[float]  # of a boat on each square
     suggested: Volley
     score: float  # the volley's worth as a share of the suggested one's, at most 1
     lesson: Lesson | None  # only for a mistake
+
+
+class Verdict(NamedTuple):
+    """A `Choice` that was fired."""
+
+    report: Report
+    chances: Sequence[float]
+    suggested: Volley
+    score: float
+    lesson: Lesson | None
 
     @property
     def deserved(self) -> float:
@@ -41,44 +56,34 @@ class Verdict(NamedTuple):
         return set(self.report.squares) == set(self.suggested)
 
 
-class _Inclined(Random):
-    """Breaks Master's ties towards a volley, to learn whether he might have fired it."""
-
-    volley: Volley = ()
-
-    def choice(self, seq: Any) -> Any:
-        return next((square for square in self.volley if square in seq), seq[0])
-
-
-def is_large(rules: Rules) -> bool:
-    """Whether the odds and the games are so slow that a review should ask for less."""
-    return len(rules.fleet) * rules.grid.size > _LARGE
-
-
-def judge(chart: Chart, report: Report, seed: str, by_master: bool = False) -> Verdict:
-    """`chart` is from before the volley. What the volley hit has no bearing on the verdict."""
-    tolerance = _ROUGH_TOLERANCE if is_large(chart.rules) else _TOLERANCE
-    outlook, fired = Outlook(chart, odds(chart, tolerance=tolerance)), report.squares
-    chances = array("f", outlook.chances)  # reviews are cached, and floats take eight times this
-    if by_master or _master_might_fire(chart, fired):
-        return Verdict(report, chances, fired, 1.0, None)
-    suggested, scales = masters_choice(chart, len(fired), seed), Scales(outlook)
-    worth, best = scales.worth(fired), scales.worth(suggested)
-    if worth >= best or all(map(outlook.is_boat, fired)):  # a sure hit has to be fired some time
-        return Verdict(report, chances, suggested, 1.0, None)
-    mistake = worth < GOOD_SCORE * best and (best - worth > _NOISE or not worth)
-    taught = lesson(outlook, fired, suggested) if mistake else None
-    return Verdict(report, chances, suggested, worth / best, taught)
+def weigh(chart: Chart, volley: Volley, seed: str) -> Choice:
+    analysis = Analysis.of(chart)
+    chances = array("f", analysis.chances)  # reviews are cached, and floats take eight times this
+    if is_best_volley(chart, volley):
+        return Choice(chances, volley, 1.0, None)
+    suggested, scorer = masters_choice(chart, len(volley), seed), VolleyScorer(analysis)
+    worth, best = scorer.worth(volley), scorer.worth(suggested)
+    if worth >= best or all(map(analysis.is_boat, volley)):  # a sure hit must be fired some time
+        return Choice(chances, suggested, 1.0, None)
+    noise = _NOISE_OF_A_SHOT if len(volley) == 1 else _NOISE_OF_A_VOLLEY
+    mistake = worth < GOOD_SCORE * best and (best - worth > noise or not worth)
+    taught = lesson(analysis, volley, suggested) if mistake else None
+    return Choice(chances, suggested, worth / best, taught)
 
 
-def _master_might_fire(chart: Chart, volley: Volley) -> bool:
-    rng = _Inclined(0)
-    rng.volley = volley
-    return set(choose_volley(Level.MASTER, chart, len(volley), rng)) == set(volley)
+def judge(chart: Chart, report: Report, seed: str) -> Verdict:
+    """`chart` is from before the volley. What the volley hit has no bearing on its score.
+
+    But there is nothing to learn from the volley that won, so it is never a mistake.
+    """
+    verdict = Verdict(report, *weigh(chart, report.squares, seed))
+    return verdict._replace(lesson=None) if report.hits == chart.hits_needed else verdict
 
 
-def skill(verdicts: Sequence[Verdict]) -> float:
-    return fmean(verdict.score for verdict in verdicts)
+def skill(verdicts: Sequence[Verdict], hinted: Container[int] = ()) -> int | None:
+    """From 0 to 100, without the volleys whose indexes are `hinted`. None if that leaves none."""
+    scores = [verdict.score for index, verdict in enumerate(verdicts) if index not in hinted]
+    return int(100 * fmean(scores) + 0.5) if scores else None
 
 
 def luck(verdicts: Sequence[Verdict]) -> float:
@@ -92,16 +97,73 @@ def usual_luck(verdicts: Sequence[Verdict]) -> float:
     return sqrt(sum(chance * (1 - chance) for chance in chances))
 
 
-def costliest(verdicts: Sequence[Verdict]) -> list[int]:
-    """The indexes of the lowest-scoring mistakes. Among equals, variety decides."""
-    tips = {index: verdict.lesson.tip for index, verdict in enumerate(verdicts) if verdict.lesson}
-    chosen: list[int] = []
+def worst_moments(verdicts: Sequence[Verdict]) -> list[int]:
+    """The indexes of the lowest-scoring mistakes, worst first, each with a different tip."""
+    worst_by_tip: dict[str, int] = {}
+    for index, verdict in sorted(enumerate(verdicts), key=lambda item: item[1].score):
+        if verdict.lesson:
+            worst_by_tip.setdefault(verdict.lesson.tip.code, index)
+    return list(worst_by_tip.values())[:MOMENTS]
 
-    def rank(index: int) -> tuple[float, bool, int]:
-        told_already = any(tips[index] == tips[other] for other in chosen)
-        nearest = min((abs(index - other) for other in chosen), default=0)
-        return round(verdicts[index].score, 2), told_already, -nearest
 
-    for _ in range(min(MOMENTS, len(tips))):
-        chosen.append(min((index for index in tips if index not in chosen), key=rank))
-    return chosen
+class VolleyScorer:
+    """What a volley is worth before its answer is known."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+
+    def worth(self, volley: Volley) -> float:
+        """One shot is worth its chance. A set is also worth the doubt it ends, and a win."""
+        hits = self._analysis.expected_hits(volley)
+        if len(volley) == 1:
+            return hits
+        winning = _WORTH_OF_WINNING * self._analysis.finishing_chance(volley)
+        return hits + winning + self._bits_told(volley) + self._bits_made_moot(volley)
+
+    def _bits_told(self, volley: Volley) -> float:
+        """The entropy of the hits reported, taking the boats to be independent."""
+        rules = self._analysis.chart.rules
+        position, chances = self._places
+        values = np.ones(len(volley)) if rules.pooled else 2.0 ** np.arange(len(volley))
+        answers = (position.cover.take(volley, axis=1) @ values).astype(np.intp)
+        of_each_boat: list[Floats] = [
+            np.bincount(answers[own], chances[own], minlength=1).astype(float)
+            for own in (position.boat == boat for boat in range(len(rules.fleet)))
+        ]
+        if rules.name_hits:
+            return sum(map(_entropy, of_each_boat))
+        if rules.pooled:
+            return _entropy(reduce(np.convolve, of_each_boat))
+        return _entropy(reduce(_overlaid, of_each_boat))
+
+    def _bits_made_moot(self, volley: Volley) -> float:
+        """Pooled shots at both ends of a boat tell nothing, but leave nothing to find out."""
+        chart, fired = self._analysis.chart, mask_of(volley)
+        if not chart.rules.pooled:
+            return 0.0
+        position, chances = self._places
+        before: defaultdict[Hashable, float] = defaultdict(float)
+        after: defaultdict[Hashable, float] = defaultdict(float)
+        for row, boat, chance in zip(position.rows, position.boat, chances.tolist(), strict=True):
+            left = position.table.masks[row] & chart.unfired
+            before[boat, left] += chance
+            after[boat, left & ~fired, (left & fired).bit_count()] += chance
+        was, stays = (_entropy(np.array([*cases.values()])) for cases in (before, after))
+        return len(chart.rules.fleet) * (was - stays)  # each boat's chances add up to 1
+
+    @cached_property
+    def _places(self) -> tuple[Position, Floats]:
+        position = Position.of(self._analysis.chart, self._analysis.places)
+        return position, place_chances(position)
+
+
+def _overlaid(first: Floats, second: Floats) -> Floats:
+    """The chance of each pattern of hits on two boats, which cannot share a square."""
+    ones, others = np.ix_(first.nonzero()[0], second.nonzero()[0])
+    both = first[ones] * second[others] * (ones & others == 0)
+    return np.bincount((ones | others).ravel(), both.ravel(), minlength=1).astype(float)
+
+
+def _entropy(weights: Floats) -> float:
+    shares = weights[weights > 0] / weights.sum()
+    return float(-shares @ np.log2(shares))

@@ -1,4 +1,4 @@
-"""Practice games for comparison: how long Hop takes to sink a fleet, with nobody shooting back."""
+"""Trial games for comparison: how long Hop takes to sink a fleet, with nobody shooting back."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -9,10 +9,9 @@ from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from app.engine.chart import Chart
 from app.engine.layout import Layout
-from app.engine.report import announce
 from app.engine.rules import Rules
 from app.engine.shuffle import shuffle
-from app.hop import Level, choose_volley
+from app.hop import Level, adviser, self_play
 
 Result = TypeVar("Result")
 Lengths: TypeAlias = Sequence[int]  # the volleys that each game took
@@ -34,13 +33,12 @@ class Trial(NamedTuple):
     sizes: tuple[int, ...] = ()  # of the volleys, the last repeating; by default the largest
 
 
-class Comparison(NamedTuple):
-    """All in volleys."""
+class Hiding(NamedTuple):
+    """The mean volleys that Hard takes to sink a player's own fleet, and shuffled ones."""
 
-    masters: Lengths  # against the fleet that the player fired at
-    own: float  # the mean that Hard takes against the player's own fleet
-    shuffled: float  # and against shuffled ones
-    hidden: Literal["better", "alike", "worse"]
+    own: float
+    shuffled: float
+    verdict: Literal["harder", "alike", "easier"]  # to find than the average shuffle
 
 
 def play(trial: Trial, seconds: float = _SLICE_SECONDS) -> int | Unfinished[int]:
@@ -54,26 +52,16 @@ def _play_on(
     trial: Trial, layout: Layout, chart: Chart, rng: Random, seconds: float
 ) -> int | Unfinished[int]:
     stop = time.monotonic() + seconds
-    while True:
-        squares = choose_volley(trial.level, chart, _volley_size(trial, chart), rng)
-        chart = chart.after(announce(trial.rules, layout, chart.fired, squares))
-        if chart.finished:
-            return len(chart.reports)
-        if time.monotonic() >= stop:
-            return Unfinished(partial(_play_on, trial, layout, chart, rng, seconds))
+    for position in self_play(adviser(trial.level, rng), chart, layout, trial.sizes):
+        if not position.finished and time.monotonic() >= stop:
+            return Unfinished(partial(_play_on, trial, layout, position, rng, seconds))
+    return len(position.reports)
 
 
-def _volley_size(trial: Trial, chart: Chart) -> int:
-    unfired = chart.unfired.bit_count()
-    if not trial.sizes:
-        return trial.rules.volley_size(len(trial.rules.fleet), unfired)
-    return min(trial.sizes[min(len(chart.reports), len(trial.sizes) - 1)], unfired)
-
-
-def compare(masters: Lengths, own: Lengths, shuffled: Lengths) -> Comparison:
-    """A difference in hiding counts only when it is over a volley and twice its standard error."""
+def compare(own: Lengths, shuffled: Lengths) -> Hiding:
+    """A difference counts only when it is over a volley and twice its standard error."""
     mean, usual = fmean(own), fmean(shuffled)
     error = (variance(own) / len(own) + variance(shuffled) / len(shuffled)) ** 0.5
     if abs(mean - usual) <= max(2 * error, 1):
-        return Comparison(masters, mean, usual, "alike")
-    return Comparison(masters, mean, usual, "better" if mean > usual else "worse")
+        return Hiding(mean, usual, "alike")
+    return Hiding(mean, usual, "harder" if mean > usual else "easier")

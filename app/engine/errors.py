@@ -1,16 +1,18 @@
-"""Refusals. Each has a sentence for a person and a stable code for a program."""
+"""Refusals. Each has a stable code for a program, and a message for a person."""
+
+from app.engine.messages import Value, message
 
 
 class Refusal(Exception):
-    """Something was asked that cannot be done. Nothing has changed."""
+    """Something was asked that cannot be done. Nothing has changed.
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(code, message)
+    `reason` is the message's code, where one refusal has several sentences.
+    """
+
+    def __init__(self, code: str, reason: str = "", /, **values: Value) -> None:
+        super().__init__(code, reason)
         self.code = code
-        self.message = message
-
-    def __str__(self) -> str:
-        return self.message
+        self.message = message(reason or code, **values)
 
 
 class Malformed(Refusal):
@@ -21,10 +23,13 @@ class NotAllowed(Refusal):
     """The move is well formed, but not allowed now."""
 
 
+class Unavailable(Refusal):
+    """The store or the solver cannot help just now. The same request may work later."""
+
+
 class ImpossibleRules(Malformed):
     """Rules that cannot be played. `axis` names the one to change."""
 
-    def __init__(self, axis: str, message: str) -> None:
-        super().__init__("impossible_rules", message)
+    def __init__(self, axis: str, reason: str, /, **values: Value) -> None:
+        super().__init__("impossible_rules", reason, **values)
         self.axis = axis
-        self.args = (axis, message)  # pickle rebuilds an exception from its args

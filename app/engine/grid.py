@@ -12,6 +12,7 @@ from string import ascii_uppercase
 from typing import TypeAlias
 
 from app.engine.errors import Malformed
+from app.engine.messages import square_named
 
 Square: TypeAlias = int
 Mask: TypeAlias = int
@@ -67,12 +68,12 @@ class Grid:
         tidy = unicodedata.normalize("NFKC", text).strip().upper()
         match = _LETTER_FIRST.fullmatch(tidy) or _NUMBER_FIRST.fullmatch(tidy)
         if not match:
-            raise Malformed("bad_square", f"{text[:12]!r} is not a square. Write it like B2.")
+            _refuse_other_alphabets(tidy)
+            raise Malformed("bad_square", "not_a_square", typed=repr(text[:12]))
         name = f"{match['letter']}{int(match['number'])}"
         if name not in self._squares:
-            raise Malformed(
-                "bad_square", f"{name} is outside the lake, which runs from A1 to {self.names[-1]}."
-            )
+            square, first, last = map(square_named, (name, self.names[0], self.names[-1]))
+            raise Malformed("bad_square", "outside_the_lake", square=square, first=first, last=last)
         return self._squares[name]
 
     def names_of(self, mask: Mask) -> list[str]:
@@ -122,6 +123,15 @@ class Grid:
     def places(self, length: int) -> tuple[Mask, ...]:
         """Every place for a boat of this length on the empty lake: across first, then down."""
         return _places(self, length)
+
+
+def _refuse_other_alphabets(text: str) -> None:
+    """Several Cyrillic and Greek letters look just like ours, so the fault cannot be seen."""
+    letters = [character for character in text[:12] if character.isalpha()]
+    if len(letters) == 1:
+        alphabet = unicodedata.name(letters[0], "").partition(" ")[0]
+        if alphabet in ("CYRILLIC", "GREEK"):
+            raise Malformed("bad_square", f"{alphabet.lower()}_letter", letter=letters[0])
 
 
 @cache

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from app.engine.errors import Malformed
 from app.engine.grid import Grid, Mask, first_square, mask_of
-from app.engine.names import boat_names
+from app.engine.messages import Value, boat_named
 from app.engine.rules import Rules
 
 
@@ -36,17 +37,16 @@ class Layout:
 def checked_layout(rules: Rules, boats: Sequence[Mask]) -> Layout:
     """The layout of these boats, or a refusal that names the boat at fault."""
     if len(boats) != len(rules.fleet):
-        raise _illegal(f"The fleet has {len(rules.fleet)} boats, not {len(boats)}.")
-    names = boat_names(rules.fleet)
+        raise _illegal("wrong_boat_count", num=len(rules.fleet), given=len(boats))
+    name = partial(boat_named, rules.fleet)
     for index, (boat, length) in enumerate(zip(boats, rules.fleet, strict=True)):
         if not _is_line(rules.grid, boat, length):
-            raise _illegal(f"The {names[index]} needs {length} squares in a straight line.")
+            raise _illegal("boat_not_straight", boat=name(index), num=length)
         berth = rules.berth(boat)
-        for other, name in zip(boats[:index], names, strict=False):
-            if boat & other:
-                raise _illegal(f"The {name} and the {names[index]} would overlap.")
+        for earlier, other in enumerate(boats[:index]):
             if berth & other:
-                raise _illegal(f"The {name} and the {names[index]} would touch.")
+                clash = "boats_overlap" if boat & other else "boats_touch"
+                raise _illegal(clash, first=name(earlier), second=name(index))
     return Layout(tuple(boats))
 
 
@@ -64,7 +64,7 @@ def read_layout(rules: Rules, boats: Iterable[Sequence[str]]) -> Layout:
     for typed in boats:
         masks.append(mask_of(rules.grid.parse(text) for text in typed))
         if masks[-1].bit_count() != len(typed):
-            raise _illegal("A boat lists the same square twice.")
+            raise _illegal("boat_repeats_square")
     return checked_layout(rules, masks)
 
 
@@ -80,5 +80,5 @@ def _is_line(grid: Grid, boat: Mask, length: int) -> bool:
     return boat == grid.line(column, row, length, grid.lies_down(boat))
 
 
-def _illegal(message: str) -> Malformed:
-    return Malformed("illegal_layout", message)
+def _illegal(reason: str, **values: Value) -> Malformed:
+    return Malformed("illegal_layout", reason, **values)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Final, Literal, TypeAlias, get_args
 
-from app.engine.errors import ImpossibleRules
+from app.engine.errors import ImpossibleRules, Malformed
 from app.engine.grid import Grid, Mask, grid_of
 
 SinkingRule: TypeAlias = Literal["silent", "announced", "named", "revealed"]
@@ -32,7 +32,7 @@ AXES = (
 class Rules:
     """A legal mix of the axes.
 
-    Whether a crowded fleet fits takes a search, so `packing.fit` settles that, or any layout.
+    Whether a crowded fleet fits takes a search, so `fitting.fit` settles that, or any layout.
     """
 
     width: int = 10
@@ -76,56 +76,51 @@ class Rules:
     def volley_size(self, boats_afloat: int, unfired: int) -> int:
         return min(boats_afloat if self.shots == AFLOAT else self.shots, unfired)
 
+    def requested_volley_size(self, shots: int | None, unfired: int) -> int:
+        """With no game to count the boats afloat, whoever asks for a volley must give its size."""
+        if self.shots == AFLOAT and shots not in range(1, len(self.fleet) + 1):
+            raise Malformed("wrong_volley_size", "shots_needed", most=len(self.fleet))
+        size = self.volley_size(shots or 0, unfired)
+        if self.shots != AFLOAT and shots not in (None, size, self.shots):
+            raise Malformed("wrong_volley_size", "shots_are_fixed", size=size)
+        return size
+
     def berth(self, boat: Mask) -> Mask:
         """The squares that a boat denies to all the others."""
         return boat if self.touching else self.grid.with_margin(boat)
 
 
-def _span(allowed: range) -> str:
-    return f"{allowed[0]} to {allowed[-1]}"
+def _span(allowed: range) -> dict[str, int]:
+    return {"least": allowed[0], "most": allowed[-1]}
 
 
 def _check_ranges(rules: Rules) -> None:
     if rules.width not in SIDES:
-        raise ImpossibleRules("width", f"A lake is {_span(SIDES)} squares wide.")
+        raise ImpossibleRules("width", "width_range", **_span(SIDES))
     if rules.height not in SIDES:
-        raise ImpossibleRules("height", f"A lake is {_span(SIDES)} squares high.")
+        raise ImpossibleRules("height", "height_range", **_span(SIDES))
     if len(rules.fleet) not in FLEET_SIZES:
-        raise ImpossibleRules("fleet", f"A fleet has {_span(FLEET_SIZES)} boats.")
+        raise ImpossibleRules("fleet", "fleet_size_range", **_span(FLEET_SIZES))
     if any(length not in BOAT_LENGTHS for length in rules.fleet):
-        raise ImpossibleRules("fleet", f"A boat is {_span(BOAT_LENGTHS)} squares long.")
+        raise ImpossibleRules("fleet", "boat_length_range", **_span(BOAT_LENGTHS))
     if rules.shots != AFLOAT and rules.shots not in VOLLEY_SIZES:
-        raise ImpossibleRules(
-            "shots", f"A turn has {_span(VOLLEY_SIZES)} shots, or one for each boat afloat."
-        )
+        raise ImpossibleRules("shots", "shots_range", **_span(VOLLEY_SIZES))
     if rules.sinking not in SINKING_RULES:
-        raise ImpossibleRules("sinking", "A sinking is silent, announced, named or revealed.")
+        raise ImpossibleRules("sinking", "unknown_sinking")
 
 
 def _check_combinations(rules: Rules) -> None:
     if rules.again_on_hit and rules.salvo:
-        raise ImpossibleRules(
-            "again_on_hit", "Another shot after a hit works only with one shot per turn."
-        )
+        raise ImpossibleRules("again_on_hit", "again_needs_one_shot")
     if rules.shots == AFLOAT and rules.sinking == "silent":
-        raise ImpossibleRules(
-            "sinking",
-            "With one shot for each boat afloat, a sinking cannot be silent: "
-            "the smaller volley would give it away.",
-        )
+        raise ImpossibleRules("sinking", "afloat_cannot_be_silent")
     if rules.pooled and rules.sinking == "revealed":
-        raise ImpossibleRules(
-            "sinking",
-            "When the report does not say which shots hit, a sunk boat cannot be shown: "
-            "the picture would tell.",
-        )
+        raise ImpossibleRules("sinking", "pooled_cannot_be_revealed")
 
 
 def _check_room(rules: Rules) -> None:
-    lake = f"the {rules.width}×{rules.height} lake"
+    lake = {"width": rules.width, "height": rules.height}
     if max(rules.fleet) > max(rules.width, rules.height):
-        raise ImpossibleRules("fleet", f"A boat of {max(rules.fleet)} is too long for {lake}.")
+        raise ImpossibleRules("fleet", "boat_too_long", length=max(rules.fleet), **lake)
     if sum(rules.fleet) > rules.width * rules.height:
-        raise ImpossibleRules(
-            "fleet", f"This fleet does not fit: it covers more squares than {lake} has."
-        )
+        raise ImpossibleRules("fleet", "fleet_too_large", **lake)

@@ -4,43 +4,44 @@ from collections.abc import Iterator
 from functools import lru_cache
 from math import prod
 from random import Random
+from statistics import fmean
 
+from app.engine.fitting import fit, varied_fit
 from app.engine.grid import Grid, Mask
-from app.engine.layout import Layout
-from app.engine.packing import fit, try_packing
+from app.engine.layout import Layout, in_fleet_order
 from app.engine.rules import Rules
-from app.engine.stirring import stirred
 
-# The tightest preset needs about 4,000 attempts, so it overruns this once in millions of shuffles.
+# `small-boats` needs about 4,000 attempts, so it overruns this once in millions of shuffles.
 _FAIR_ATTEMPTS = 60_000
-_ATTEMPTS_BEFORE_DOUBT = 5_000
+_PROBES = 32
+_METROPOLIS_STEPS = 300  # leaves `ten-boats` about 0.4% from uniform, in total variation
 
 
 def shuffle(rules: Rules, rng: Random) -> Layout:
-    """Every legal layout with equal chance, unless the fleet is too crowded for that.
+    """Every legal layout with equal chance: exactly, or for a crowded fleet as nearly as is quick.
 
     Raises `ImpossibleRules` if the fleet does not fit.
     """
-    return next(shuffles(rules, rng))
+    fit(rules)  # refuses alike every time: no lucky draw may overrule it
+    fair = None if is_crowded(rules) else fair_shuffle(rules, rng, _FAIR_ATTEMPTS)
+    return fair or metropolis_shuffle(rules, rng) or varied_fit(rules, rng)
 
 
 def shuffles(rules: Rules, rng: Random) -> Iterator[Layout]:
-    """Endless shuffles. It costs one slow shuffle to learn that a fleet is crowded."""
-    while layout := _patient_shuffle(rules, rng):
-        yield layout
     while True:
-        yield stirred(rules, try_packing(rules, rng) or fit(rules), rng)
+        yield shuffle(rules, rng)
 
 
-def _patient_shuffle(rules: Rules, rng: Random) -> Layout | None:
-    if layout := fair_shuffle(rules, rng, _ATTEMPTS_BEFORE_DOUBT):
-        return layout
-    fit(rules)  # refuses early, and alike every time: no lucky packing may overrule it
-    return fair_shuffle(rules, rng, _FAIR_ATTEMPTS - _ATTEMPTS_BEFORE_DOUBT)
+@lru_cache(maxsize=256)
+def is_crowded(rules: Rules) -> bool:
+    """Whether `fair_shuffle` would take too long, by Knuth's estimate of the layouts that fit."""
+    rng = Random(0)
+    layouts = fmean(_boat_by_boat(rules, rng)[1] for _ in range(_PROBES))
+    return layouts * _FAIR_ATTEMPTS < prod(len(rules.grid.places(n)) for n in rules.fleet)
 
 
 def fair_shuffle(rules: Rules, rng: Random, attempts: int) -> Layout | None:
-    """Drop every boat anywhere, and start the whole fleet again on a clash.
+    """Rejection sampling: drop every boat anywhere, and start the whole fleet again on a clash.
 
     Retrying only the clashing boat would favour some layouts.
     """
@@ -61,6 +62,36 @@ def fair_shuffle(rules: Rules, rng: Random, attempts: int) -> Layout | None:
         else:
             return Layout(tuple(boats))
     return None
+
+
+def metropolis_shuffle(rules: Rules, rng: Random) -> Layout | None:
+    """Independent Metropolis-Hastings, which undoes the bias of placing boat by boat.
+
+    The chances tend to be equal as the steps go on. None if the last boats never found room.
+    """
+    rng = Random(rng.getrandbits(256))  # system randomness is slow
+    kept, kept_weight = list[Mask](), 0
+    for _ in range(_METROPOLIS_STEPS):
+        boats, weight = _boat_by_boat(rules, rng)
+        if weight > rng.random() * kept_weight:
+            kept, kept_weight = boats, weight
+    return in_fleet_order(rules, kept) if kept else None
+
+
+def _boat_by_boat(rules: Rules, rng: Random) -> tuple[list[Mask], int]:
+    """Each boat in any place still free. The weight is one over the chance of that, or 0."""
+    boats: list[Mask] = []
+    taken, weight = 0, 1
+    for length in sorted(set(rules.fleet), reverse=True):
+        free = list(_places_and_berths(rules.grid, length, rules.touching))
+        for _ in range(rules.fleet.count(length)):
+            free = [option for option in free if not option[0] & taken]
+            if not free:
+                return [], 0
+            boat, berth = rng.choice(free)
+            boats.append(boat)
+            taken, weight = taken | berth, weight * len(free)
+    return boats, weight
 
 
 @lru_cache(maxsize=256)

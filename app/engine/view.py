@@ -1,5 +1,6 @@
 """What one seat may know, as plain values that lead to no `Game`."""
 
+from enum import StrEnum
 from typing import Literal, NamedTuple, TypeAlias
 
 from app.engine.chart import Chart
@@ -10,17 +11,24 @@ Phase: TypeAlias = Literal["setup", "battle", "over"]
 Side: TypeAlias = Literal["you", "opponent"]
 
 
+class Ending(StrEnum):
+    SUNK = "sunk"
+    RESIGNED = "resigned"
+    TIMEOUT = "timeout"
+    ABANDONED = "abandoned"  # closed by the one who was kept waiting
+
+
 class View(NamedTuple):
     rules: Rules
     phase: Phase
     first: Side
     turn: Side | None
     winner: Side | None
-    resigned: bool  # the loser gave up
+    ended_by: Ending | None
     you_are_ready: bool
     they_are_ready: bool
     shots_allowed: int  # the size of your next volley; 0 once the game is over
-    your_layout: Layout
+    your_layout: Layout  # empty in a solo game
     their_layout: Layout | None  # given once the game is over
     your_chart: Chart  # your volleys, at their lake
     their_chart: Chart  # their volleys, at yours

@@ -1,25 +1,45 @@
-"""Where Master hides: of several shuffles, the one that practice shooters find most slowly."""
+"""Where Master hides: of several shuffles, the one that simulated shooters find most slowly.
 
-from itertools import islice
+Those shooters fire one shot at a time where the boats afloat fit in most ways, and are shown each
+wreck. Every array has the games on its last axis, so one NumPy call serves them all.
+
+Against a player who always hunts in one order, the shuffles are first moved out of its way.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+from itertools import accumulate, islice
+from operator import or_
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
+from app.engine.grid import Mask, Square, squares_of
 from app.engine.layout import Layout
 from app.engine.rules import Rules
-from app.engine.shuffle import fair_shuffle, shuffles
-from app.hop.rehearsal import shots_needed
+from app.engine.shuffle import fair_shuffle, is_crowded, shuffles
+from app.hop.memory import recall
+from app.solver.places import Flags, Floats, Indices, flags_of_each
 
 _MOST_CHOICES = 16  # more would hide him better from Hard, but make him easier to predict
-_FEWEST_CHOICES = 3
+_FEWEST_CHOICES = 4
 _GAMES_EACH = 8
 _MOST_WORK = 8_000_000  # choices, times shots in a game, times squares, times the longest boat
 _DRAWS, _ATTEMPTS_PER_DRAW = 80, 500
+_PULL_OF_A_HIT = 30.0
+_WHIM = 0.04  # how far a shooter's taste for a square may stray, so that no two play alike
+_DODGING_MOVES = 25
+_DODGING_WHIM = 0.6  # in shots, so that he does not always hide in the same place
 
 
-def hiding_place(rules: Rules, rng: Random) -> Layout:
+def hiding_place(rules: Rules, rng: Random, memory: bytes) -> Layout:
     """Raises `ImpossibleRules` if the fleet does not fit."""
-    choices = _choices(rules, Random(rng.getrandbits(256)))  # system randomness is slow
+    rng = Random(rng.getrandbits(256))  # system randomness is slow
+    choices = _choices(rules, rng)
+    if (known := recall(memory, rules.grid)).hunts_in_one_order:
+        hunter = _OrderlyHunter(rules, known.hunting_order())
+        choices = [hunter.dodged_by(fleet, rng) for fleet in choices[:_FEWEST_CHOICES]]
     luck = np.random.default_rng(rng.getrandbits(128))
     shots = shots_needed(rules, choices * _GAMES_EACH, luck)
     return choices[int(shots.reshape(_GAMES_EACH, -1).sum(axis=0).argmax())]
@@ -28,6 +48,100 @@ def hiding_place(rules: Rules, rng: Random) -> Layout:
 def _choices(rules: Rules, rng: Random) -> list[Layout]:
     """Fewer on a huge lake, where games are long, and of a crowded fleet, which shuffles slowly."""
     affordable = _MOST_WORK // (rules.grid.size**2 * max(rules.fleet))
-    draws = (fair_shuffle(rules, rng, _ATTEMPTS_PER_DRAW) for _ in range(_DRAWS))
+    tries = 0 if is_crowded(rules) else _DRAWS
+    draws = (fair_shuffle(rules, rng, _ATTEMPTS_PER_DRAW) for _ in range(tries))
     choices = list(islice(filter(None, draws), min(affordable, _MOST_CHOICES)))
     return choices or list(islice(shuffles(rules, rng), _FEWEST_CHOICES))
+
+
+class _Find(NamedTuple):
+    """What finding some boats means to an orderly hunter."""
+
+    tried: Mask  # the hunt so far
+    boats: Mask
+    spared: Mask  # squares that they clear before the hunt gets there
+    probes: Mask  # where following up may miss
+
+    def joined(self, other: "_Find") -> "_Find":
+        return _Find(*map(or_, self, other))
+
+    def shots(self) -> float:
+        fired = self.tried & ~self.spared | self.boats
+        return fired.bit_count() + (self.probes & ~fired).bit_count() / 2
+
+
+class _OrderlyHunter:
+    """A model of a player who hunts in one order, and stops only to finish a wounded boat."""
+
+    def __init__(self, rules: Rules, order: list[Square]) -> None:
+        self._rules, grid = rules, rules.grid
+        turn = {square: number for number, square in enumerate(order)}
+        tried = list(accumulate([1 << square for square in order], or_))
+        self._finds: dict[Mask, _Find] = {}
+        for place in (place for length in set(rules.fleet) for place in grid.places(length)):
+            first = min(squares_of(place), key=lambda square: turn.get(square, len(order)))
+            # A place off the known order costs all of that, and its own squares besides.
+            before = tried[turn.get(first, -1)]
+            along = grid.above_and_below if grid.lies_down(place) else grid.left_and_right
+            probes = grid.beside(1 << first) | along(place)
+            self._finds[place] = _Find(before, place, rules.berth(place) & ~before, probes)
+
+    def dodged_by(self, fleet: Layout, rng: Random) -> Layout:
+        """Hill climbing: move one boat at a time to where the hunter needs the most shots."""
+        rules, boats = self._rules, list(fleet.boats)
+        for move in range(_DODGING_MOVES):
+            boat = move % len(boats)
+            others = [self._finds[place] for place in boats[:boat] + boats[boat + 1 :]]
+            rest = reduce(_Find.joined, others, _Find(0, 0, 0, 0))
+            taken = rules.berth(rest.boats)
+            boats[boat] = max(
+                (place for place in rules.grid.places(rules.fleet[boat]) if not place & taken),
+                key=lambda p: rest.joined(self._finds[p]).shots() + _DODGING_WHIM * rng.random(),
+            )
+        return Layout(tuple(boats))
+
+
+def shots_needed(rules: Rules, fleets: Sequence[Layout], rng: np.random.Generator) -> Indices:
+    """One game against each fleet."""
+    size, games = rules.grid.size, np.arange(len(fleets))
+    boats = [boat for fleet in fleets for boat in fleet.boats]
+    berths = flags_of_each([rules.berth(boat) for boat in boats], size)
+    owner = _owners(flags_of_each(boats, size).reshape(len(fleets), -1, size))
+    lengths = np.array(rules.fleet)
+    unhit = np.tile(np.append(lengths, 0)[:, None], len(fleets))  # the last row is the water
+    of_length = (np.arange(1, lengths.max() + 1)[:, None] == lengths).astype(np.float32)
+    appeal = np.ones((size, len(fleets)), np.float32)
+    taste = 1 + _WHIM * rng.random(appeal.shape, np.float32)
+    shots = np.zeros(len(fleets), np.intp)
+    while (playing := (unhit > 0).any(axis=0)).any():
+        lake = appeal.reshape(rules.height, rules.width, -1)
+        fits = _fits(lake, of_length @ (unhit[:-1] > 0)).reshape(size, -1)
+        square = (fits * taste).argmax(axis=0)
+        boat = owner[square, games]
+        shots += playing
+        unhit[boat, games] -= 1
+        taste[square, games] = 0
+        appeal[square, games] = _PULL_OF_A_HIT * (boat < len(lengths))
+        for game in (unhit[boat, games] == 0).nonzero()[0]:
+            appeal[berths[game * len(lengths) + boat[game]], game] = 0
+    return shots
+
+
+def _owners(boats: Flags) -> Indices:
+    """From game × boat × square to square × game. Water counts as one more boat."""
+    owners: Indices = np.where(boats.any(axis=1), boats.argmax(axis=1), boats.shape[1])
+    return owners.T
+
+
+def _fits(lake: Floats, afloat: Floats) -> Floats:
+    """For each square, the total appeal of the places on it. `afloat` is length × game."""
+    fits = np.zeros_like(lake)
+    for appeal, total in ((lake, fits), (lake.swapaxes(0, 1), fits.swapaxes(0, 1))):
+        runs = [appeal]  # of 1 square, of 2 and so on, each listed at its first square
+        for extra in range(1, min(len(afloat), len(appeal))):
+            runs.append(runs[-1][:-1] * appeal[extra:])
+        reaching = np.zeros_like(appeal)
+        for extra, run in reversed(list(enumerate(runs))):
+            reaching[: len(run)] += run * afloat[extra]
+            total[extra:] += reaching[: len(run)]
+    return fits

@@ -1,12 +1,15 @@
 """Turning a score for every square into a legal choice."""
 
-from random import Random
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 
 from app.engine.chart import Chart
 from app.engine.grid import Square
 from app.solver.places import Floats, flags_of
+
+TieBreak: TypeAlias = Callable[[Sequence[Square]], Square]  # such as `rng.choice`
 
 _TIE = 1e-5  # above rounding noise, so that mirror images of a square are drawn evenly
 _WORTHLESS = -1.0
@@ -21,15 +24,17 @@ def legal_scores(chart: Chart, scores: Floats) -> Floats:
     return legal
 
 
-def best_square(scores: Floats, rng: Random) -> Square:
-    best = (scores >= scores[scores.argmax()] - _TIE).nonzero()[0]
-    return int(best[0] if len(best) == 1 else rng.choice(best))
+def best_square(scores: Floats, tie_break: TieBreak) -> Square:
+    best: list[Square] = (scores >= scores[scores.argmax()] - _TIE).nonzero()[0].tolist()
+    return best[0] if len(best) == 1 else tie_break(best)
 
 
-def best_squares(chart: Chart, scores: Floats, size: int, rng: Random) -> tuple[Square, ...]:
+def best_squares(
+    chart: Chart, scores: Floats, size: int, tie_break: TieBreak
+) -> tuple[Square, ...]:
     left = legal_scores(chart, scores)
     volley = []
     for _ in range(size):
-        volley.append(best_square(left, rng))
+        volley.append(best_square(left, tie_break))
         left[volley[-1]] = -np.inf
     return tuple(volley)

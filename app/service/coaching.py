@@ -1,100 +1,111 @@
-"""The coach, for seated players. Its thinking runs in the thinker's workers."""
+"""The coach, for seated players. Its thinking runs in the workers."""
 
-import asyncio
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from app.coach.assistant import Finding, findings
 from app.coach.hints import hint
+from app.coach.puzzles import Mode
 from app.coach.record import Praise, praise
-from app.coach.review import Verdict
+from app.coach.review import Verdict, skill, worst_moments
 from app.engine.chart import Chart
 from app.engine.errors import NotAllowed
-from app.service.lobby import Lobby
-from app.service.play import Play
-from app.service.reviews import (
-    Practice,
-    Shooter,
-    practice_from,
-    shooter_at,
-    shuffles_plan,
-    trials_plan,
-    verdicts_plan,
-)
-from app.service.studies import Progress, Studies
-from app.service.table import Hint, Table
-from app.service.thinker import Thinker
+from app.service.errors import NotFound
+from app.service.games.games import Games
+from app.service.games.play import Play
+from app.service.players import Player
+from app.service.practice import PastMove, Practice
+from app.service.review import Reviews, shooter_at
+from app.service.views import Hint, Kind, Listing, SeatView
+from app.service.workers import WorkerPool
 
 __all__ = ["Coach", "Praise"]
 
 MOST_CHARTS_REMEMBERED = 256
+_MOST_CHARTED = 20
+_FEWEST_VOLLEYS = 5  # a game given up sooner says little about anyone's Skill
+
+
+def charted(listings: Iterable[Listing]) -> list[Listing]:
+    """The latest games that belong on a chart of the player's Skill."""
+    own = (game for game in listings if game.counts and game.kind is not Kind.ONE_DEVICE)
+    return [game for game in own if game.volleys - game.hints >= _FEWEST_VOLLEYS][:_MOST_CHARTED]
 
 
 class Coach:
-    def __init__(self, lobby: Lobby, play: Play, thinker: Thinker) -> None:
-        self._lobby = lobby
+    def __init__(self, games: Games, play: Play, workers: WorkerPool, practice: Practice) -> None:
+        self._games = games
         self._play = play
-        self._thinker = thinker
-        self._studies = Studies(thinker)
+        self._workers = workers
+        self.reviews = Reviews(workers)
+        self.practice = practice
         self._findings: dict[Chart, tuple[Finding, ...]] = {}  # oldest first
 
-    async def findings(self, table: Table) -> tuple[Finding, ...]:
-        if not table.notebook.assistant or table.view.phase != "battle":
+    async def findings(self, game: SeatView) -> tuple[Finding, ...]:
+        if not game.notebook.assistant or game.view.phase != "battle":
             return ()
-        chart = table.view.your_chart
+        chart = game.view.your_chart
         if chart not in self._findings:
-            self._findings[chart] = await self._thinker.move(findings, chart)
+            self._findings[chart] = await self._workers.move_under(chart.rules, findings, chart)
             if len(self._findings) > MOST_CHARTS_REMEMBERED:
                 del self._findings[next(iter(self._findings))]
         return self._findings[chart]
 
-    def findings_already_given(self, table: Table) -> tuple[Finding, ...]:
+    def findings_already_given(self, game: SeatView) -> tuple[Finding, ...]:
         """Empty if this server never gave them, or has forgotten."""
-        return self._findings.get(table.view.your_chart, ()) if table.notebook.assistant else ()
+        return self._findings.get(game.view.your_chart, ()) if game.notebook.assistant else ()
 
-    async def hint(self, game_id: str, secret: str) -> Table:
+    async def hint(self, game_id: str, player: Player) -> SeatView:
         """Asking again before firing gives the same hint, and is not counted twice."""
-        table = await self._play.look(game_id, secret)
-        view = table.view
-        if table.level is None:
-            raise NotAllowed("no_hints", "There are no hints between friends.")
+        game = await self._play.look(game_id, player)
+        view = game.view
+        if not game.hints_allowed:
+            raise NotAllowed("no_hints")
         if view.phase != "battle":
-            raise NotAllowed("wrong_phase", "Hints are for the battle.")
-        if table.notebook.hint:
-            return table
-        squares, reason = await self._thinker.move(
-            hint, view.your_chart, view.shots_allowed, table.id
+            raise NotAllowed("wrong_phase", "hints_are_for_battle")
+        if game.notebook.hint:
+            return game
+        squares, reason = await self._workers.move_under(
+            view.rules, hint, view.your_chart, view.shots_allowed, game.id
         )
-        return await self._play.take_hint(game_id, secret, Hint(squares, reason), table.version)
+        return await self._play.take_hint(game_id, player, Hint(squares, reason), game.version)
 
-    async def praise(self, secret: str, table: Table) -> Praise:
+    async def praise(self, player: Player, game: SeatView) -> Praise:
         """Against the games that ended before this one, so an old end screen stays as it was."""
-        if table.level is None or table.view.phase != "over":
+        if game.level is None or game.view.phase != "over":
             return Praise()
-        finished = [game for game in await self._lobby.games_of(secret) if game.phase == "over"]
-        for index, game in enumerate(finished):
-            if game.game_id == table.id:
-                return praise(game, finished[index + 1 :])
+        finished = [game for game in await self._games.games_of(player) if game.phase == "over"]
+        for index, listing in enumerate(finished):
+            if listing.game_id == game.id:
+                return praise(listing, finished[index + 1 :])
         return Praise()
 
-    def prepare_review(self, table: Table) -> None:
+    def prepare_review(self, game: SeatView) -> None:
         """Start on the review of a game that has just ended."""
-        self._studies.begin_if_idle(verdicts_plan(shooter_at(table, "you")))
+        if game.view.their_layout and game.skill is None:
+            self.reviews.prepare(shooter_at(game))
 
-    async def review(self, shooter: Shooter) -> tuple[Verdict, ...]:
-        """However long it takes."""
-        return await self._studies.finish(verdicts_plan(shooter))
+    async def learn_from(self, player: Player, game: SeatView, verdicts: Sequence[Verdict]) -> None:
+        """Keep the Skill of the player's own side, and its worst moments for practice, once."""
+        score = skill(verdicts, game.notebook.hinted)
+        if game.skill is None and score is not None and game.kind is not Kind.ONE_DEVICE:
+            mode = Mode.of(game.view.rules)
+            moves = [PastMove(mode, game.id, index + 1) for index in worst_moments(verdicts)]
+            await self.practice.note_mistakes(player, moves)
+            await self._play.note_skill(game.id, player, score)
 
-    async def review_so_far(self, shooter: Shooter, patience: float) -> Progress[Verdict]:
-        """Waits up to `patience` seconds. Asking keeps the work going."""
-        return await self._studies.follow(verdicts_plan(shooter), patience)
-
-    async def practice_so_far(self, shooter: Shooter, patience: float) -> Practice:
-        """Waits up to `patience` seconds. Asking keeps the practice games going."""
-        rules = shooter.chart.rules
-        trials, shuffles = await asyncio.gather(
-            self._studies.follow(trials_plan(shooter), patience),
-            self._studies.follow(shuffles_plan(rules), patience),
-        )
-        return practice_from(rules, trials, shuffles)
+    async def catch_up(self, player: Player, patience: float) -> bool:
+        """Score one charted game that has no Skill yet. True if there is none to score."""
+        for listing in charted(await self._games.games_of(player)):
+            if listing.skill is None:
+                with suppress(NotFound, NotAllowed):  # damaged, or its fleet is still secret
+                    game = await self._play.look(listing.game_id, player)
+                    progress = await self.reviews.verdicts_so_far(shooter_at(game), patience)
+                    if progress.results:
+                        await self.learn_from(player, game, progress.results)
+                    return False
+        return True
 
     def close(self) -> None:
-        self._studies.close()
+        self.reviews.close()
+        self.practice.close()

@@ -26,9 +26,13 @@ def hash_of(secret: str) -> str:
     return sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def invite_for(game_id: str, host_secret: str) -> str:
-    """Derived from the host's secret, so the host can see it again though it is never stored."""
-    return game_id + hmac.new(host_secret.encode(), game_id.encode(), sha256).hexdigest()[:32]
+def game_id_from(*parts: object) -> str:
+    """The same id for the same parts, so that a repeated request finds the game that it made."""
+    return hash_of(repr(parts))[:_ID_LENGTH]
+
+
+def invite_for(game_id: str, secret: str) -> str:
+    return game_id + hmac.new(secret.encode(), game_id.encode(), sha256).hexdigest()[:32]
 
 
 def game_id_in(invite: str) -> str:

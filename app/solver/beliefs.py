@@ -2,23 +2,25 @@
 
 A boat's places are grouped by the demands that they meet. A *sharing* gives each boat one group, so
 that together they meet all the demands. Within a sharing the boats only have to keep out of each
-other's way, which one round of belief propagation settles pair by pair. That is exact for two
-boats, and close for more.
+other's way, which belief propagation settles pair by pair. One round is exact for two boats. Where
+more must keep apart it pushes them too far from the middle, and a second, damped round mends that.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from app.solver.clashes import clash_counts
 from app.solver.density import rough_chances
-from app.solver.places import Floats, Indices
+from app.solver.places import Flags, Floats, Indices, PlaceTable
 from app.solver.position import Position
 
 _MOST_CELLS = 3_000_000  # in any one array, which bounds both time and memory
 _MOST_SHARINGS = 200
 _NEGLIGIBLE = 1e-3  # of the likeliest sharing
 _PULL_OF_A_DEMAND = 8.0  # ranks unfinished sharings: a demand still open is a long shot
+_DAMPING = 0.5  # of the second round, which would otherwise overshoot
+_LEAST_ROOM = 1e-4  # above rounding noise
 _HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
 _TINY = 1e-30
 
@@ -33,26 +35,34 @@ class _Groups(NamedTuple):
 
 def place_chances(position: Position) -> Floats:
     """Falls back on a rougher estimate where the sharings are too many to weigh, or none works."""
-    chances = _weighed(position) if _boats_interact(position) else None
+    roaming = int(np.count_nonzero(np.bincount(position.boat) > 1))
+    # A last roaming boat with nothing to explain is equally likely in each of its places.
+    interact = roaming > 1 or (roaming and len(position.demands))
+    chances = _weighed(position, roaming) if interact else None
     return rough_chances(position) if chances is None else chances
 
 
-def _boats_interact(position: Position) -> bool:
-    """A last roaming boat with nothing to explain is equally likely in each of its places."""
-    roaming = np.count_nonzero(np.bincount(position.boat) > 1)
-    return bool(roaming > 1 or (roaming and len(position.demands)))
-
-
-def _weighed(position: Position) -> Floats | None:
+def _weighed(position: Position, roaming: int) -> Floats | None:
     groups = _groups(position)
     if groups is None:
         return None
-    if not len(position.demands):  # one group for each boat, so just one sharing
+    sharings = _sharings(groups, position.demands) if len(position.demands) else None
+    chances = _round(position, groups, sharings)
+    if chances is None or roaming <= 2 or position.rules.touching:
+        return chances
+    # A boat's message to another leaves out that one's own part in its beliefs.
+    weights = (chances + 1e-12) ** (_DAMPING * (roaming - 2) / (roaming - 1))
+    clear = _clear(position, groups.of_place, groups.boat, weights).clip(_LEAST_ROOM)
+    return _round(position, groups._replace(clear=clear * (groups.clear > 0)), sharings)
+
+
+def _round(
+    position: Position, groups: _Groups, sharings: tuple[Floats, Floats] | None
+) -> Floats | None:
+    if sharings is None:  # one group for each boat
         free: Floats = groups.clear.prod(axis=0) + _TINY
         return free / position.boat_totals(free)
-    chosen, weight = _sharings(groups, position.demands)
-    if not len(weight):
-        return None
+    chosen, weight = sharings
     room = np.exp(chosen @ np.log(groups.clear + _TINY)) * (chosen @ groups.members)
     totals = room @ groups.members.T
     weight = weight * ((totals > 1e-20) == chosen).all(axis=1)
@@ -73,9 +83,16 @@ def _groups(position: Position) -> _Groups | None:
         return None
     boat = position.boat[example]
     members = (of_place == np.arange(count)[:, None]).astype(np.float32)
-    clear = 1 - clash_counts(position, of_place, count) / members.sum(axis=1, keepdims=True)
-    clear[boat[:, None] == position.boat] = 1
+    clear = _clear(position, of_place, boat, np.ones(len(of_place)))
     return _Groups(of_place, boat, position.claims[example], members, clear)
+
+
+def _clear(position: Position, group: Indices, boat: Indices, weights: Floats) -> Floats:
+    """Group × place: the share of the group's weight that leaves room for the place."""
+    totals = np.bincount(group, weights).astype(np.float32)
+    clear: Floats = 1 - _clashes(position, group, len(boat), weights) / totals[:, None]
+    clear[boat[:, None] == position.boat] = 1
+    return clear
 
 
 def _sharings(groups: _Groups, demands: Floats) -> tuple[Floats, Floats]:
@@ -105,3 +122,52 @@ def _sharings(groups: _Groups, demands: Floats) -> tuple[Floats, Floats]:
         chosen[np.arange(len(parent)), own[option]] = 1
     likely = weight > _NEGLIGIBLE * weight.max(initial=0)
     return chosen[likely], weight[likely]
+
+
+class _Corners(NamedTuple):
+    """Indices into four planes of points, with a row for each term and a column for each place."""
+
+    of_berth: Indices
+    of_place: Indices
+    running_total: Floats  # point × point
+
+
+def _clashes(position: Position, group: Indices, groups: int, weights: Floats) -> Floats:
+    """Group × place: the group's weight that clashes with the place, by summed-area tables.
+
+    Places and their berths are rectangles. Along one axis, a berth meets a place if it starts by
+    the place's end and has not stopped by the place's start. Multiplying the two axes gives four
+    terms, each a running total of the berths' corners.
+    """
+    of_berth, of_place, running_total = _corners(position.table)
+    points = len(running_total)
+    slots = of_berth.take(position.rows, axis=1) + group * (4 * points)
+    corners = np.bincount(slots.ravel(), np.concatenate([weights] * 4), groups * 4 * points)
+    totals = (corners.astype(np.float32).reshape(-1, points) @ running_total).reshape(groups, -1)
+    terms = totals.take(of_place.take(position.rows, axis=1), axis=1)
+    counts: Floats = terms[:, 0] - terms[:, 1] - terms[:, 2] + terms[:, 3]
+    return counts
+
+
+@lru_cache(maxsize=4)
+def _corners(table: PlaceTable) -> _Corners:
+    width, height = table.grid.width, table.grid.height
+    left, top, right, bottom = _bounds(table.berth, width)
+    of_berth = _points((left, right + 1), (top, bottom + 1), width, height)
+    left, top, right, bottom = _bounds(table.cover, width)
+    of_place = _points((right, left), (bottom, top), width, height)
+    down, across = (np.triu(np.ones((side + 1,) * 2, np.float32)) for side in (height, width))
+    return _Corners(of_berth, of_place, np.kron(down, across))
+
+
+def _bounds(rectangles: Flags, width: int) -> tuple[Indices, Indices, Indices, Indices]:
+    top, left = np.divmod(rectangles.argmax(axis=1), width)
+    bottom, right = np.divmod(rectangles.shape[1] - 1 - rectangles[:, ::-1].argmax(axis=1), width)
+    return left, top, right, bottom
+
+
+def _points(
+    columns: tuple[Indices, Indices], rows: tuple[Indices, Indices], width: int, height: int
+) -> Indices:
+    points = np.array([row * (width + 1) + column for row in rows for column in columns])
+    return points + np.arange(4)[:, None] * (width + 1) * (height + 1)

@@ -5,6 +5,7 @@ from collections import Counter
 from app.engine.chart import Chart
 from app.engine.errors import Malformed
 from app.engine.grid import Mask
+from app.engine.messages import Value
 from app.engine.report import Report, Sinking
 from app.engine.rules import Rules
 
@@ -12,9 +13,9 @@ from app.engine.rules import Rules
 class Contradiction(Malformed):
     """It is proven that no layout gives these reports."""
 
-    def __init__(self, message: str = "No layout of the fleet fits all these reports.") -> None:
-        super().__init__("impossible_reports", message)
-        self.args = (message,)  # pickle rebuilds an exception from its args
+    def __init__(self, reason: str = "", /, **values: Value) -> None:
+        super().__init__("impossible_reports", reason, **values)
+        self.args = (reason,)  # pickle rebuilds an exception from its args
 
 
 def check_reports(chart: Chart) -> None:
@@ -23,17 +24,17 @@ def check_reports(chart: Chart) -> None:
     fired, damage = 0, [0] * len(rules.fleet)
     for number, report in enumerate(chart.reports, start=1):
         if (report.volley & ~fired).bit_count() != len(report.shots):
-            raise Contradiction(f"Volley {number} fires at a square for the second time.")
+            raise Contradiction("volley_repeats_square", volley=number)
         fired |= report.volley
         if not _hits_agree(rules, report):
-            raise Contradiction(f"The hits of volley {number} do not add up under these rules.")
+            raise Contradiction("hits_do_not_add_up", volley=number)
         sinking = []
         for boat, hits in enumerate(report.damage or ()):
             damage[boat] += hits
             if hits and damage[boat] == rules.fleet[boat]:
                 sinking.append(boat)
         if not _sinkings_agree(rules, report, fired, sinking):
-            raise Contradiction(f"The sinkings of volley {number} cannot be right.")
+            raise Contradiction("sinkings_do_not_add_up", volley=number)
 
 
 def _hits_agree(rules: Rules, report: Report) -> bool:

@@ -1,26 +1,27 @@
 """The chance of a boat on each square, with every layout that fits the reports counting equally."""
 
+from bisect import bisect_left
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
 from app.engine.chart import Chart
+from app.solver.census import Census, ExactCover, census
 from app.solver.consistency import Contradiction, check_reports
 from app.solver.deductions import candidates, deduce
 from app.solver.density import density
-from app.solver.places import Floats, flags_of
+from app.solver.places import Floats, Indices, flags_of
 from app.solver.position import Position
-from app.solver.puzzle import Puzzle
-from app.solver.search import Census, census
 
 TOLERANCE = 0.01
 EXACT_UP_TO = 20_000  # layouts
 
 # Effort is in places tried, not in seconds, so that an answer never depends on the machine's load.
-_BREADTH = 40_000
-_WIDER_BREADTHS = (400_000, 3_000_000)
-_MOST_WORK = 30_000_000  # places tried, times the words that each takes
+_LEAST_BREADTH = 1_000
+_BREADTH = 14_000
+_WIDER_BREADTHS = (150_000, 1_000_000)
+_MOST_WORK = 60_000_000  # places tried, times the words that each takes
 _FEWEST_SAMPLES = 4
 _STANDARD_ERRORS = 4.5  # that must fit into the tolerance
 
@@ -38,34 +39,86 @@ def odds(chart: Chart, rng: Random | None = None, *, tolerance: float = TOLERANC
     rules the answer may be rougher than asked. Without `rng` it is always the same.
     Raises `Contradiction` only when no layout fits for certain.
     """
-    check_reports(chart)
-    places = candidates(chart)
-    if not places:
-        raise Contradiction
-    puzzle = Puzzle(Position.of(chart, places))
+    problem = _problem_of(chart)
     generator = np.random.default_rng(rng.getrandbits(64) if rng else 0)
-    samples = _samples(puzzle, tolerance, generator)
+    samples = _samples(problem, tolerance, generator, _symmetries(chart))
     if samples[-1].complete:
-        return _exact(samples[-1], puzzle.orderings)
+        return _exact(samples[-1], problem.orderings)
     found = any(sample.layouts for sample in samples)
     return Odds(False, None, _tidy(_pooled(samples) if found else _guess(chart)))
 
 
-def _samples(puzzle: Puzzle, tolerance: float, rng: np.random.Generator) -> list[Census]:
+def first_impossible(chart: Chart) -> int | None:
+    """The index of the first report that is proven not to go with those before it."""
+    if not _is_impossible(chart):
+        return None
+
+    def breaks(index: int) -> bool:
+        return _is_impossible(Chart.of(chart.rules, chart.reports[: index + 1]))
+
+    return bisect_left(range(len(chart.reports) - 1), True, key=breaks)
+
+
+def _is_impossible(chart: Chart) -> bool:
+    """One layout settles it, so the search starts narrow."""
+    try:
+        problem = _problem_of(chart)
+    except Contradiction:
+        return True
+    for breadth in (_LEAST_BREADTH, _BREADTH, *_WIDER_BREADTHS):
+        found = census(problem, min(breadth, _allowance(problem) // 6), np.random.default_rng(0))
+        if found.layouts or found.complete:
+            return not found.layouts
+    return False
+
+
+def _problem_of(chart: Chart) -> ExactCover:
+    check_reports(chart)
+    places = candidates(chart)
+    if not places:
+        raise Contradiction
+    return ExactCover(Position.of(chart, places))
+
+
+def _allowance(problem: ExactCover) -> int:
+    """How many places may be tried in all."""
+    return _MOST_WORK // (len(problem.cover) + len(problem.takes) + len(problem.clear))
+
+
+def _symmetries(chart: Chart) -> Indices:
+    """Symmetry × square. An empty lake's mirror images are so many more samples for nothing."""
+    rules = chart.rules
+    lake = np.arange(rules.grid.size).reshape(rules.height, rules.width)
+    if chart.fired:
+        return lake.reshape(1, -1)
+    images = [lake, lake[::-1], lake[:, ::-1], lake[::-1, ::-1]]
+    if rules.width == rules.height:
+        images += [image.T for image in images]
+    return np.array([image.ravel() for image in images])
+
+
+def _samples(
+    problem: ExactCover, tolerance: float, rng: np.random.Generator, symmetries: Indices
+) -> list[Census]:
     """Independent censuses, of which only the last can be complete."""
+
+    def sample(breadth: int) -> Census:
+        found = census(problem, breadth, rng)
+        return found._replace(covering=found.covering[symmetries].mean(axis=0))
+
     effort = min((TOLERANCE / tolerance) ** 2, 1)
-    allowance = _MOST_WORK * effort / (len(puzzle.cover) + len(puzzle.takes))
-    breadth = max(int(_BREADTH * effort), 1_000)
-    samples = [census(puzzle, breadth, rng)]
+    allowance = _allowance(problem) * effort
+    breadth = max(int(_BREADTH * effort), _LEAST_BREADTH)
+    samples = [sample(breadth)]
     for wider in _WIDER_BREADTHS:
-        few = samples[0].layouts * puzzle.orderings <= 3 * EXACT_UP_TO * effort
+        few = samples[0].layouts * problem.orderings <= 3 * EXACT_UP_TO * effort
         if few and not samples[0].complete:
-            breadth = min(int(wider * effort), int(allowance / 4))
-            samples = [census(puzzle, breadth, rng)]
+            breadth = min(int(wider * effort), int(allowance / 6))
+            samples = [sample(breadth)]
     while not samples[-1].complete and not _settled(samples, tolerance):
         if (len(samples) + 1) * max(samples[0].work, breadth) > allowance:
             break
-        samples.append(census(puzzle, breadth, rng))
+        samples.append(sample(breadth))
     return samples
 
 

@@ -1,4 +1,4 @@
-"""What follows for certain from the reports, under any rules.
+"""What follows for certain from the reports, under any rules, by constraint propagation.
 
 Every step is sound: a place that some possible layout uses is never struck out. The steps are not
 complete, so a place that survives them may still be impossible.

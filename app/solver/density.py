@@ -1,4 +1,4 @@
-"""A rough and very quick estimate of the odds, which lets the boats ignore each other."""
+"""The probability density of each boat by itself: a rough and very quick estimate of the odds."""
 
 import numpy as np
 

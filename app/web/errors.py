@@ -11,30 +11,55 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from app.engine.errors import Malformed, NotAllowed, Refusal
+from app.engine.messages import Message, message
+from app.i18n import in_english, say
 from app.service.errors import NotFound, Unavailable
 from app.web.pages import error_page
+from app.web.security.denials import CrossSite, TooFast, TooLarge
 
-_STATUSES = {Malformed: 422, NotAllowed: 409, NotFound: 404, Unavailable: 503}
-_UNREADABLE = (422, "malformed_request", "The body of the request could not be read.")
-_FRAMEWORK_ERRORS = {
+_STATUSES = {
+    CrossSite: 403,
+    NotFound: 404,
+    NotAllowed: 409,
+    TooLarge: 413,
+    Malformed: 422,
+    TooFast: 429,
+    Unavailable: 503,
+}
+_UNREADABLE = (422, "malformed_request", message("unreadable_body"))
+_FRAMEWORK_ERRORS: dict[int, tuple[int, str, Message | str]] = {
     401: (401, "missing_token", "Send your seat's token as 'Authorization: Bearer TOKEN'."),
-    404: (404, "not_found", "There is nothing at this address."),
-    405: (405, "method_not_allowed", "This address does not take that kind of request."),
+    404: (404, "not_found", message("no_such_address")),
+    405: (405, "method_not_allowed", message("wrong_method")),
 }
 _LONGEST_FIELD_NAME = 80
 
 
 def error_response(
-    request: Request, status: int, code: str, message: str, headers: Mapping[str, str] | None = None
+    request: Request,
+    status: int,
+    code: str,
+    reason: Message | str,
+    headers: Mapping[str, str] | None = None,
 ) -> Response:
-    if _is_for_programs(request.scope["path"]):
+    """A `reason` that is already a sentence is for programs only."""
+    if is_for_programs(request.scope["path"]):
+        detail = reason if isinstance(reason, str) else in_english(reason)
         # ASCII escapes, since a message may quote a lone surrogate that UTF-8 cannot carry.
-        body = json.dumps({"detail": message, "code": code}, ensure_ascii=True)
+        body = json.dumps({"detail": detail, "code": code}, ensure_ascii=True)
         response = Response(body, status, media_type="application/json")
     else:
-        response = error_page(request, status, message)
+        sentence = say(message("unreadable_form") if isinstance(reason, str) else reason)
+        response = error_page(request, status, sentence)
     response.headers.update(headers or {})
     return response
+
+
+def refusal_response(request: Request, refusal: Refusal) -> Response:
+    status = next(status for kind, status in _STATUSES.items() if isinstance(refusal, kind))
+    wait = refusal.retry_after if isinstance(refusal, TooFast) else 1
+    headers = {"Retry-After": str(wait)} if status in (429, 503) else None
+    return error_response(request, status, refusal.code, refusal.message, headers)
 
 
 def add_error_handlers(app: FastAPI) -> None:
@@ -45,20 +70,18 @@ def add_error_handlers(app: FastAPI) -> None:
     app.exception_handler(Exception)(_broken)
 
 
-def _is_for_programs(path: str) -> bool:
+def is_for_programs(path: str) -> bool:
     return path.startswith("/api/") or path in ("/api", "/healthz", "/openapi.json")
 
 
 async def _refused(request: Request, refusal: Refusal) -> Response:
-    status = next(status for kind, status in _STATUSES.items() if isinstance(refusal, kind))
-    headers = {"Retry-After": "1"} if status == 503 else None
-    return error_response(request, status, refusal.code, refusal.message, headers)
+    return refusal_response(request, refusal)
 
 
 async def _refused_by_the_framework(request: Request, error: HTTPException) -> Response:
     """Its only other complaint is a 400, for a body that breaks the parser."""
-    status, code, message = _FRAMEWORK_ERRORS.get(error.status_code, _UNREADABLE)
-    return error_response(request, status, code, message, error.headers)
+    status, code, reason = _FRAMEWORK_ERRORS.get(error.status_code, _UNREADABLE)
+    return error_response(request, status, code, reason, error.headers)
 
 
 async def _wrong_shape(request: Request, error: RequestValidationError) -> Response:
@@ -96,4 +119,4 @@ async def _cut_short(request: Request, _: ClientDisconnect) -> Response:
 
 async def _broken(request: Request, _: Exception) -> Response:
     """The server logs the traceback."""
-    return error_response(request, 500, "server_error", "Something went wrong on the server.")
+    return error_response(request, 500, "server_error", message("server_error"))

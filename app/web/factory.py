@@ -4,26 +4,35 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI, Request
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp
 
 from app.service.service import Service
 from app.settings import Settings
 from app.web.api import add_api
-from app.web.compression import Compression
-from app.web.errors import add_error_handlers
+from app.web.errors import add_error_handlers, refusal_response
+from app.web.languages import Languages
 from app.web.pages import add_pages
+from app.web.security.costs import RouteCosts
 from app.web.security.gate import Gate
 from app.web.security.headers import SecurityHeaders
+from app.web.security.rates import RateLimits
 from app.web.state import service_of
+
+SMALLEST_COMPRESSED = 2_900  # bytes; a tap's small answer would cost more to compress than to send
 
 
 class _App(FastAPI):
     def build_middleware_stack(self) -> ASGIApp:
         """Around FastAPI's own stack, so that even a 500 gets the headers."""
         settings = self.state.settings
-        guarded = Gate(super().build_middleware_stack(), settings)
-        return SecurityHeaders(Compression(guarded), settings)
+        guarded = Gate(
+            super().build_middleware_stack(), settings, RouteCosts(self.routes), refusal_response
+        )
+        return SecurityHeaders(
+            GZipMiddleware(Languages(guarded), SMALLEST_COMPRESSED, compresslevel=4), settings
+        )
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -41,6 +50,8 @@ def create_app(settings: Settings) -> FastAPI:
     )
     app.state.settings = settings
     app.state.service = Service(settings.store, settings.keep_days)
+    app.state.stopping = False
+    app.state.wrong_guesses = RateLimits()
     add_error_handlers(app)
     add_pages(app)
     add_api(app)

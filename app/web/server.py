@@ -1,27 +1,31 @@
 """Running the app: the listening socket, the greeting, and a prompt end."""
 
+import asyncio
 import errno
-import logging
+import gc
 import os
 import socket
+import sys
 import threading
 import time
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from ipaddress import ip_network
 from types import FrameType
 
 import uvicorn
 from fastapi import FastAPI
 
 from app.settings import Settings
+from app.storage import location_of
 from app.web.address import home_network_address, http_url, is_wildcard
 from app.web.factory import create_app
 from app.web.security.connection import Connection
 
 _TICKS_PER_SWEEP = 100  # uvicorn ticks ten times a second
-_GRACE_SECONDS = 2  # for answers under way; a reader who has stalled is then cut off
+_GRACE_SECONDS = 2  # for answers under way; the rest are then refused or cut off
 _KEEP_ALIVE_SECONDS = 75  # longer than a player thinks, and than proxies keep their connections
 
 
@@ -31,21 +35,31 @@ class CannotListen(Exception):
 
 def serve(settings: Settings, host: str, port: int, open_browser: bool) -> None:
     """Serve until Ctrl-C or SIGTERM."""
-    logging.basicConfig(
-        format="%(asctime)s %(levelname)s %(message)s", datefmt="%Y-%m-%dT%H:%M:%S%z"
-    )
     # The port comes first: a second copy should hear of that, not of the store being in use.
     with listen(host, port) as listener:
         host, port = listener.getsockname()[:2]
         settings = replace(settings, host=host)
 
         def greet() -> None:
+            _keep_pauses_short()
             print(greeting(settings, port), flush=True)
             if open_browser:  # a text browser would block until it is closed
                 url = _own_url(host, port)
                 threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
         GameServer(create_app(settings), greet).run([listener])
+
+
+def _keep_pauses_short() -> None:
+    """Collecting garbage stops everyone's play, for longer the more it has to look through.
+
+    So young objects are looked at in small lots. A full collection goes through every live game
+    and finds next to nothing: it is made rare, and spared the code that is loaded by now.
+    """
+    gc.freeze()
+    gc.set_threshold(700, 2, 3_000)
+    # A move goes to its worker and back by threads, and each waits this long for a busy loop.
+    sys.setswitchinterval(0.001)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -78,6 +92,7 @@ def greeting(settings: Settings, port: int) -> str:
         lines.append(f"Its public address is {settings.public_url}")
     elif is_wildcard(settings.host) and (home := home_network_address()):
         lines.append(f"Other devices on your network can use {http_url(home, port)}")
+    lines.append(f"Games are kept in {location_of(settings.store)}")
     return "\n".join([*lines, "Press Ctrl-C to stop."])
 
 
@@ -85,9 +100,17 @@ def _own_url(host: str, port: int) -> str:
     return http_url("127.0.0.1" if is_wildcard(host) else host, port)
 
 
+def _in_both_families(networks: Iterable[str]) -> Iterator[str]:
+    """A socket that listens on `::` sees 127.0.0.1 as ::ffff:127.0.0.1."""
+    for network in map(ip_network, networks):
+        yield str(network)
+        if network.version == 4:
+            yield f"::ffff:{network.network_address}/{96 + network.prefixlen}"
+
+
 class GameServer(uvicorn.Server):
     def __init__(self, app: FastAPI, when_ready: Callable[[], None] = lambda: None) -> None:
-        proxies = list(app.state.settings.trusted_proxies)
+        proxies = list(_in_both_families(app.state.settings.trusted_proxies))
         config = uvicorn.Config(
             app,
             lifespan="off",  # see `serve`
@@ -99,7 +122,7 @@ class GameServer(uvicorn.Server):
             proxy_headers=bool(proxies),
             forwarded_allow_ips=proxies,
             timeout_keep_alive=_KEEP_ALIVE_SECONDS,
-            timeout_graceful_shutdown=_GRACE_SECONDS,
+            timeout_graceful_shutdown=5 * _GRACE_SECONDS,  # a last resort: see `shutdown`
         )
         super().__init__(config)
         self._app = app
@@ -112,23 +135,49 @@ class GameServer(uvicorn.Server):
             await super().serve(sockets)
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await super().startup(sockets)
+        [listener] = sockets or []
+        await self._accept_on(listener)
         self._when_ready()
+
+    async def _accept_on(self, listener: socket.socket) -> None:
+        self._listener, self._address = listener, listener.getsockname()[:2]
+        await super().startup([listener])
 
     async def on_tick(self, counter: int) -> bool:
         if counter % _TICKS_PER_SWEEP == 0:
             self.drop_stalled_connections(time.monotonic())
+        await self._listen_again_if_closed()
         return await super().on_tick(counter)
 
+    async def _listen_again_if_closed(self) -> None:
+        """On Windows, asyncio closes the socket when one accept fails (CPython issue 93821)."""
+        if self._listener.fileno() < 0:
+            with suppress(CannotListen):  # the next tick tries again
+                await self._accept_on(listen(*self._address))
+
     def drop_stalled_connections(self, now: float) -> None:
-        for connection in list(self.server_state.connections):
-            if isinstance(connection, Connection):
-                connection.drop_if_stalled(now)
+        for connection in self._connections():
+            connection.drop_if_stalled(now)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Uvicorn waits for every answer to finish, and an event stream never would."""
         self._app.state.service.end_watches()
+        overdue = asyncio.get_running_loop().call_later(_GRACE_SECONDS, self._refuse_the_rest)
         await super().shutdown(sockets)
+        overdue.cancel()
+        self._refuse_the_rest()  # a second Ctrl-C cuts the grace short
+        await asyncio.gather(*self.server_state.tasks, return_exceptions=True)
+
+    def _refuse_the_rest(self) -> None:
+        """The gate answers a cancelled request with 503, where uvicorn would log it as a fault."""
+        self._app.state.stopping = True
+        for connection in self._connections():
+            connection.allow_only_a_refusal()
+        for task in self.server_state.tasks:
+            task.cancel()
+
+    def _connections(self) -> list[Connection]:
+        return [one for one in self.server_state.connections if isinstance(one, Connection)]
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Uvicorn would raise the signal again, and so end before the store is closed."""

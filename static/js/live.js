@@ -1,8 +1,9 @@
-// Between friends: draw the friend's move as it comes, and fetch any other change. Nothing is lost
-// by missing an event, because every connection starts with the current version.
+// Keeps any page that has `live.follow` (parts/live.html) up to date. app/web/pages/live.py says
+// what the news may hold. The stage's `data-live` is "on" or "lost", or "polling" in an older tab.
 import { byId, draw, onEveryRender, shownVersion } from "./page.js";
 
 const RETRY_MS = 2000;
+const SILENCE_MS = 25000; // the server pings every ten seconds
 const POLL_MS = { visible: 3000, hidden: 20000 };
 // A browser has six connections to a server, so older tabs give theirs up, and poll.
 const MOST_NEWER_TABS = 3;
@@ -10,17 +11,27 @@ const MOST_NEWER_TABS = 3;
 const tabs = new BroadcastChannel("streams");
 const newerTabs = new Set();
 const thisTab = Math.random();
+let address; // of the stream that the page asks for
 let source = null;
 let timer = null;
-let heard = 0;
-let fetching = false;
+let connectedAt = 0;
+let heardVersion = 0;
+let heardStamp = null; // until a fetch has answered it
+let fetching = null; // the stamp that had been heard when the fetch began, in an object
 
-const show = (state) => (byId("stage").dataset.friend = state);
+const follower = () => byId("catch-up");
+const show = (state) => (byId("stage").dataset.live = state);
+const isBehind = () => heardVersion > shownVersion() || (heardStamp !== null && heardStamp !== follower()?.dataset.stamp);
 
 function catchUp() {
-  if (fetching || !byId("catch-up")) return;
-  fetching = true;
-  byId("catch-up").dispatchEvent(new Event("behind"));
+  if (fetching || !follower()) return;
+  fetching = { stamp: heardStamp };
+  follower().dispatchEvent(new Event("behind"));
+}
+
+function later(action, ms) {
+  clearTimeout(timer);
+  timer = setTimeout(action, ms);
 }
 
 function disconnect() {
@@ -31,34 +42,53 @@ function disconnect() {
 
 function connect() {
   disconnect();
-  if (!byId("catch-up")) return;
+  if (!address) return;
   if (newerTabs.size >= MOST_NEWER_TABS) return poll();
-  source = new EventSource(byId("catch-up").dataset.stream);
-  source.onmessage = ({ data }) => {
-    const { version, friend, since, changes } = JSON.parse(data);
-    heard = version;
-    show(friend ? "here" : "away");
-    byId("trouble").replaceChildren();
-    const answerAwaited = document.querySelector(".htmx-request"); // it would undo the changes
-    if (since === shownVersion() && !answerAwaited) draw(changes);
-    else if (heard > shownVersion()) catchUp();
-  };
+  source = new EventSource(address);
+  connectedAt = performance.now();
+  source.onmessage = ({ data }) => hear(JSON.parse(data));
+  source.addEventListener("ping", expectMore);
   source.onerror = () => {
     const refused = source.readyState === EventSource.CLOSED;
-    disconnect();
-    show("lost");
+    lose();
     if (refused) catchUp(); // its answer says why
-    timer = setTimeout(connect, RETRY_MS);
   };
+  expectMore();
+}
+
+// A connection can die without a word, and the browser then waits on it for many minutes.
+function expectMore() {
+  later(lose, SILENCE_MS);
+}
+
+// Only attempts are spaced out. A stream also ends when its game is gone, and the next says why.
+function lose() {
+  disconnect();
+  show("lost");
+  later(connect, connectedAt + RETRY_MS - performance.now());
+}
+
+async function hear({ version = heardVersion, stamp = heardStamp, since, changes, flags, notes = {} }) {
+  expectMore();
+  if (byId("stage").dataset.live !== "on") byId("trouble").replaceChildren();
+  show("on");
+  Object.assign(byId("stage").dataset, flags);
+  document.dispatchEvent(new CustomEvent("news", { detail: notes }));
+  heardVersion = version;
+  heardStamp = stamp;
+  const answerAwaited = document.querySelector(".htmx-request"); // it would undo the changes
+  if (changes && (since === undefined || (since === shownVersion() && !answerAwaited))) await draw(changes);
+  if (isBehind()) catchUp();
 }
 
 function poll() {
+  show("polling");
   catchUp();
-  timer = setTimeout(connect, POLL_MS[document.visibilityState]);
+  later(connect, POLL_MS[document.visibilityState]);
 }
 
 function wake() {
-  if (document.hidden || !byId("catch-up")) return;
+  if (document.hidden || !address) return;
   newerTabs.clear();
   tabs.postMessage(thisTab);
   connect(); // a phone that slept may hold a connection that is long dead
@@ -71,20 +101,28 @@ tabs.onmessage = ({ data }) => {
 
 // The event for your own move can arrive before that move's answer, which makes it old news.
 document.addEventListener("htmx:before:request", (event) => {
-  if (event.target.id === "catch-up" && source && heard <= shownVersion()) event.preventDefault();
+  if (event.target === follower() && source && !isBehind()) event.preventDefault();
 });
 
 document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
-  if (ctx.request.method !== "GET") return;
-  fetching = false;
-  if (ctx.response?.status === 404) location.reload(); // it was called off, and that page says so
-  else if (heard > shownVersion()) setTimeout(catchUp, ctx.response?.status === 200 ? 0 : RETRY_MS);
+  if (ctx.sourceElement.id !== "catch-up") return;
+  const status = ctx.response?.status;
+  if (status === 200 && heardStamp === fetching?.stamp) heardStamp = null; // the page is newer still
+  fetching = null;
+  if (status === 404) location.reload(); // it is gone, and that page says so
+  else if (isBehind()) setTimeout(catchUp, status === 200 ? 0 : RETRY_MS);
 });
 
-onEveryRender(() => byId("catch-up") || disconnect());
+onEveryRender(() => {
+  if (follower()?.dataset.stream === address) return;
+  address = follower()?.dataset.stream;
+  heardVersion = 0;
+  heardStamp = null;
+  if (address) tabs.postMessage(thisTab);
+  connect();
+});
+
 document.addEventListener("visibilitychange", wake);
 addEventListener("online", wake);
 addEventListener("focus", () => source || wake());
 addEventListener("pagehide", disconnect);
-if (byId("catch-up")) tabs.postMessage(thisTab);
-connect();

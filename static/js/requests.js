@@ -1,67 +1,111 @@
 // Queued taps, lost connections, and pages that come back from the browser's memory.
-import { all, byId, on, say } from "./page.js";
+import { all, byId, draw, on, shownVersion } from "./page.js";
 
-const STATE_FIELDS = ["version", "boats", "grip"];
+const STATE_FIELDS = ["version", "notes", "boats", "grip"];
+const RETRY_MS = 2000;
+const PATIENCE_MS = 10000;
+const RESEND_MS = 10000; // how long a form that has been sent ignores further presses
+
+// Requests go one at a time, in order. If one fails, all that wait behind it are cancelled.
+const waiting = new Set();
 let leaving = false;
-
-const isShot = (request) => request.form?.matches(".battle:not(.salvo)") && request.body.has("square");
+let retry = null;
 
 document.addEventListener("htmx:config:request", ({ detail: { ctx } }) => {
   const { submitter } = ctx.request;
   if (submitter?.hasAttribute("formaction")) ctx.request.action = submitter.formAction;
-  if (isShot(ctx.request) && !submitter.dataset.mark) submitter.classList.add("pending");
+  if (ctx.request.method === "POST") waiting.add(ctx);
 });
 
 document.addEventListener("htmx:before:request", (event) => {
-  const { request } = event.detail.ctx;
-  if (leaving) return event.preventDefault();
-  if (!request.body) return;
-  // The second half of a double tap, or a slip: there is nothing to send.
-  if (isShot(request) && request.submitter.dataset.mark) return event.preventDefault();
+  const { ctx } = event.detail;
+  if (leaving || !ctx.sourceElement.isConnected) return event.preventDefault();
+  if (!ctx.request.body) return;
+  if (!waiting.has(ctx)) return event.preventDefault();
   // A queued request holds the values from when it was made. The answers since then have moved on.
   for (const name of STATE_FIELDS) {
-    if (request.body.has(name) && byId(name)) request.body.set(name, byId(name).value);
+    if (ctx.request.body.has(name) && byId(name)) ctx.request.body.set(name, byId(name).value);
   }
 });
-
-// Once its form has left the page, a queued request's events no longer reach the document.
-document.addEventListener("htmx:config:request", ({ target }) => {
-  target.addEventListener("htmx:before:request", dropIfGone);
-});
-
-function dropIfGone(event) {
-  if (!event.currentTarget.isConnected) event.preventDefault();
-}
 
 document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
   leaving = Boolean(ctx.hx.redirect);
-  if (ctx.response.status < 400) return byId("trouble").replaceChildren();
-  if (!ctx.hx.retarget) {
-    ctx.swap = "none"; // a proxy's error page, not ours
-    showOffline();
+  if (ctx.response.status < 400) {
+    clearTimeout(retry);
+    return byId("trouble").replaceChildren();
   }
+  if (ctx.hx.retarget) return cancelWaiting(); // the answer says what is wrong
+  ctx.swap = "none"; // a proxy's error page, not ours
+  connectionFailed();
 });
 
-document.addEventListener("htmx:error", showOffline);
+document.addEventListener("htmx:error", connectionFailed);
+document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => waiting.delete(ctx));
 
-document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
-  ctx.request.submitter?.classList.remove("pending");
-});
+function cancelWaiting() {
+  const submitters = [...waiting].map((ctx) => ctx.request.submitter);
+  waiting.clear();
+  all(":popover-open").forEach((dialog) => dialog.hidePopover());
+  return submitters;
+}
 
 function showOffline() {
   byId("trouble").replaceChildren(byId("offline").content.cloneNode(true));
 }
 
+function connectionFailed() {
+  const cancelled = cancelWaiting();
+  if (!cancelled.length && byId("trouble").hasChildNodes()) return;
+  showOffline();
+  document.dispatchEvent(new CustomEvent("failed", { detail: cancelled }));
+  if (byId("version")) recoverSoon();
+}
+
+function recoverSoon() {
+  clearTimeout(retry);
+  retry = setTimeout(recover, RETRY_MS);
+}
+
+/** A request that got no answer may still have been played, so ask how the game stands. */
+async function recover() {
+  const version = shownVersion();
+  const asking = { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(PATIENCE_MS) };
+  const answer = await fetch(location.pathname, asking).catch(() => null);
+  if (answer?.status === 404) return location.reload(); // the game has gone, and that page says so
+  const stage = answer?.ok && (await answer.text().catch(() => null));
+  if (!stage || waiting.size) return recoverSoon();
+  if (version !== shownVersion()) return; // a later answer has brought the page up to date
+  if (!stage.includes(`name="version" value="${version}"`)) await draw(stage);
+  byId("trouble").replaceChildren();
+  document.dispatchEvent(new Event("recovered"));
+}
+
+const serverAnswers = () => fetch("/healthz").then((answer) => answer.ok, () => false);
+
 // Reloading with the server still away would swap the game for the browser's own error page.
 on("click", "[data-reload]", async (button, event) => {
   event.preventDefault();
-  const isBack = await fetch("/healthz").then((answer) => answer.ok, () => false);
-  if (isBack) location.reload();
-  else button.previousElementSibling.textContent = "Still out of reach. Your game is safe.";
+  if (await serverAnswers()) location.reload();
+  else button.previousElementSibling.textContent = button.dataset.reload;
 });
 
-on("click", ".battle:not(.salvo) button[data-mark]", (square, event) => {
-  if (event.detail < 2) say(`You have already fired at ${square.value}. Pick another square.`);
+// Forms that the browser sends by itself get the same care: not twice, and not into the void.
+const sentAt = new WeakMap();
+const checked = new WeakSet();
+
+addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
+  if (event.defaultPrevented || (submitter?.formMethod || form.method) !== "post") return;
+  if (event.timeStamp - sentAt.get(form) < RESEND_MS) return event.preventDefault();
+  sentAt.set(form, event.timeStamp);
+  if (navigator.onLine || checked.delete(form)) return;
+  // A device with no network may still reach a server that runs on it.
+  event.preventDefault();
+  const isThere = await serverAnswers();
+  sentAt.delete(form);
+  if (!isThere) return connectionFailed();
+  checked.add(form);
+  form.requestSubmit(submitter);
 });
 
 // A double click on Start battle can end on this page's lake.

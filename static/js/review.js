@@ -56,7 +56,8 @@ on("click", ".plot", (plot, event) => {
 
 function bringLakeIntoView() {
   byId("shot").focus({ preventScroll: true });
-  if (byId("replay").getBoundingClientRect().top < 0) byId("replay").scrollIntoView();
+  const [top, bottom] = [byId("replay").getBoundingClientRect().top, byId("comment").getBoundingClientRect().bottom];
+  if (top < 0 || bottom > innerHeight) byId("replay").scrollIntoView();
 }
 
 on("keydown", "body:has(#shot)", (_, event) => {

@@ -7,14 +7,16 @@ import sys
 
 from app.settings import Settings
 from app.web.factory import create_app
-from app.web.security import rates
-from app.web.security.gate import LARGEST_BODY
+from app.web.security import costs, guessing
 from tests.support.server import PATIENCE, ROOT, environment
 
 API_PAGE = (ROOT / "docs/api.md").read_text(encoding="utf-8")
 HOSTING_PAGE = (ROOT / "docs/hosting.md").read_text(encoding="utf-8")
 STATUSES = {"Malformed": 422, "NotAllowed": 409, "NotFound": 404, "Unavailable": 503}
-ONLY_IN_PAGES = {"name_too_long", "no_assistant", "no_hints", "no_rematch"}
+DENIALS = {(403, "cross_site"), (413, "too_large"), (429, "too_fast")}
+ONLY_IN_PAGES = {"bad_position", "name_too_long", "no_assistant", "no_hints"}
+# Features that the API does not offer.
+PAGES_ALONE = re.compile(r"app/web/pages|app/service/(challenges|daily|devices|friends|rooms)")
 
 
 def test_the_bot_plays_a_whole_game(server):
@@ -36,11 +38,11 @@ def test_every_code_is_listed_with_its_status():
     raised = {
         error
         for path in (ROOT / "app").rglob("*.py")
-        if not path.is_relative_to(ROOT / "app/web/pages")
+        if not PAGES_ALONE.match(path.relative_to(ROOT).as_posix())
         for error in errors_in(ast.parse(path.read_bytes()))
         if error[1] not in ONLY_IN_PAGES
     }
-    assert {(int(status), code) for status, code in rows} == raised
+    assert {(int(status), code) for status, code in rows} == raised | DENIALS
 
 
 def errors_in(module):
@@ -57,7 +59,9 @@ def errors_in(module):
 
 
 def test_the_stated_limits_are_the_real_ones():
-    for limit in (rates.ANY_REQUEST, rates.NEW_GAMES, rates.THINKING):
+    for limit in (costs.ANY_REQUEST, costs.NEW_GAME.limit, costs.THINKING.limit):
         assert f"| {limit.burst:,} | {limit.per_second} |" in HOSTING_PAGE
-    assert f"| {rates.MOST_STREAMS} for each address" in HOSTING_PAGE
-    assert f"| {LARGEST_BODY // 1024} KB, then 413" in HOSTING_PAGE
+    for limit in (guessing.DEVICE_CODES, guessing.ROOM_CODES):
+        assert f"| {limit.burst} | {60 * limit.per_second:g} a minute |" in HOSTING_PAGE
+    assert f"| {costs.MOST_STREAMS} for each address" in HOSTING_PAGE
+    assert f"| {costs.LARGEST_BODY // 1024} KB, then 413" in HOSTING_PAGE

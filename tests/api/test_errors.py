@@ -35,7 +35,7 @@ def test_a_malformed_body_gets_a_short_answer(api, path, body):
     ("body", "words"),
     [
         ({"oponent": "hard"}, "no field 'oponent'"),
-        ({"opponent": "expert"}, "'master' or 'friend'"),
+        ({"opponent": "expert"}, "'master', 'friend' or 'none'"),
         ({"rules": {"fleet": [3, "2"]}}, "'rules.fleet[1]'"),
         ({"rules": "chess"}, "lake, boxed"),
     ],

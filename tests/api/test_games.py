@@ -46,6 +46,8 @@ def test_a_game_needs_no_body_and_begins_in_setup(api):
         "turn": None,
         "shots_allowed": 1,
         "winner": None,
+        "ended_by": None,
+        "deadline": None,
         "their_boats": None,
         "your_volleys": [],
         "their_volleys": [],

@@ -41,7 +41,7 @@ def test_a_pooled_volley_is_told_which_shots_hit(api):
 def test_a_game_given_up_at_once_has_an_empty_review(api):
     seat = Seat.in_battle(api)
     seat.do("resign")
-    assert review(seat) == []
+    assert ask(seat).json() == {"volleys": [], "skill": None}
 
 
 def test_there_is_no_review_before_the_end_or_for_a_stranger(api):

@@ -5,14 +5,14 @@ from statistics import fmean, stdev
 
 import pytest
 
-from app.arena.trials import Plan, play_trial
+from app.arena.games import Contest, Hop, play_round
 from app.engine.presets import PRESETS
 from app.hop import Level
 
 
-def arena(options):
+def arena(options, *more):
     program = "import sys; from app.cli import main; sys.exit(main())"
-    command = [sys.executable, "-c", program, "arena", *options.split()]
+    command = [sys.executable, "-c", program, "arena", *options.split(), *more]
     return subprocess.run(command, capture_output=True, text=True, timeout=120)
 
 
@@ -20,9 +20,9 @@ def test_the_json_describes_the_games_of_the_seed_however_the_cores_share_them()
     done = arena("--rules lake --level medium --against easy --games 60 --seed 7 --json")
     assert (done.returncode, done.stderr) == (0, "")
     figures = json.loads(done.stdout)
-    plan = Plan(PRESETS["lake"], (Level.MEDIUM, Level.EASY), 60, 7)
-    trials = [play_trial(plan, number) for number in range(60)]
-    ours, theirs = zip(*(trial.volleys for trial in trials), strict=True)
+    contest = Contest(PRESETS["lake"], (Hop(Level.MEDIUM), Hop(Level.EASY)), 60, 7)
+    rounds = [play_round(contest, number) for number in range(60)]
+    ours, theirs = zip(*(played.volleys for played in rounds), strict=True)
     assert [figures[key] for key in ("rules", "level", "games", "seed")] == [
         "lake",
         "medium",

@@ -1,11 +1,12 @@
 """Getting two players into one battle."""
 
 
-def invite(host, rules="lake", name="", first="Me", assistant=True):
+def invite(host, rules="lake", name="", first="Me", assistant=True, clock="No clock"):
     """Returns the link."""
     host.page.goto(f"/friend?rules={rules}")
     host.page.get_by_label("Your name").fill(name)
     host.page.get_by_label(first, exact=True).check()
+    host.page.get_by_label("Time for each turn").select_option(label=clock)
     if not assistant:
         host.page.get_by_label("Allow the Salvo assistant").uncheck()
     host.button("Create game").click()

@@ -1,18 +1,19 @@
 """Whole games against Hop."""
 
 import re
-from hashlib import sha256
+from itertools import cycle
 
 import pytest
 from playwright.sync_api import expect
 
 from app.engine.presets import PRESETS
+from app.hop import Level
 
-LEVELS = ["easy", "medium", "hard", "master"]
 
-
-def figure(player, name):
-    return player.page.locator(f".figures div:has(dt:text-is('{name}')) dd").inner_text()
+def figures(player):
+    """Each player's row of the end screen's table."""
+    rows = [row.split("\t") for row in player.page.locator(".figures tr").all_inner_texts()]
+    return {name: dict(zip(rows[0][1:], values, strict=True)) for name, *values in rows[1:]}
 
 
 def test_the_first_shot_is_two_taps_away(player):
@@ -24,26 +25,31 @@ def test_the_first_shot_is_two_taps_away(player):
     assert player.boats() == shown
 
 
-@pytest.mark.parametrize(("rules", "level"), list(zip(PRESETS, LEVELS * 2, strict=True)))
+@pytest.mark.parametrize(("rules", "level"), list(zip(PRESETS, cycle(Level))))
 def test_every_preset_is_played_to_the_end(player, rules, level):
     player.start(rules, level)
-    for _ in range(4):  # too few to lose in
+    for _ in range(2):
         player.take_turn()
-    patched = player.screen()
-    player.page.reload()
-    assert player.screen() == patched
+    if not player.result():  # Hop can clear a pond in two turns
+        patched = player.screen()
+        player.page.reload()
+        assert player.screen() == patched
 
     won = player.play_to_the_end() == "won"
 
     loser, winner = ("theirs", "yours") if won else ("yours", "theirs")
-    fleet, marks = PRESETS[rules].fleet, player.marks()
+    fleet = PRESETS[rules].fleet
     assert list(player.marks(loser).values()).count("sunk") == sum(fleet)
     assert player.page.locator(f'[data-lake="{winner}"] .hull.afloat').count() > 0
     assert player.page.locator('[data-lake="theirs"] .hull').count() == len(fleet)
-    hits = sum(mark != "miss" for mark in marks.values())
-    assert figure(player, "Shots") == str(len(marks))
-    assert figure(player, "Accuracy") == f"{round(100 * (hits / len(marks)))}%"
-    assert player.page.locator("dt:text-is('Volleys')").count() == PRESETS[rules].salvo
+    for name, lake in (("You", "theirs"), ("Hop", "yours")):
+        marks, shown = player.marks(lake), figures(player)[name]
+        hits = sum(mark != "miss" for mark in marks.values())
+        assert (shown["Shots"], shown["Hits"]) == (str(len(marks)), str(hits))
+        assert abs(int(shown["Accuracy"][:-1]) - 100 * hits / (len(marks) or 1)) <= 0.5
+        assert ("Volleys" in shown) == PRESETS[rules].salvo
+        numbered = player.page.locator(f'[data-lake="{lake}"] [data-turn]')
+        assert numbered.count() == len(marks) * PRESETS[rules].salvo
 
 
 def test_a_reload_the_back_button_and_the_front_page_all_carry_on(player):
@@ -67,9 +73,15 @@ def test_giving_up_asks_first_and_offers_another_game(player):
     player.button("Give up").click()
     player.button("Keep playing").click()
     player.fire("A1")
+    boats = player.boats()
     player.give_up()
     assert player.result() == "lost"
+    player.link("Keep my layout").click()
+    player.page.wait_for_selector("#setup")
+    assert player.boats() == boats
+    player.page.go_back()
     player.link("Play again").click()
+    player.page.wait_for_selector("#setup")
     expect(player.page.get_by_label("Medium")).to_be_checked()
     expect(player.link("Pencil and Paper")).to_be_visible()
 
@@ -83,28 +95,13 @@ def test_a_hint_marks_a_square_and_is_counted_once(player):
     player.fire(square)
     expect(hinted).to_have_count(0)
     player.give_up()
-    assert figure(player, "Hints") == "1"
-
-
-def test_the_seal_from_before_the_first_shot_matches_the_boats_at_the_end(player):
-    player.start()
-    player.button("Boats sealed").click()
-    seal = player.page.locator("[data-seal]").inner_text()
-    player.page.keyboard.press("Escape")
-    player.give_up()
-    player.page.get_by_text("The seal matches").click()
-    command = player.page.locator("[data-seal-check]").inner_text()
-    sealed_text = re.fullmatch(r"printf %s '(.+)' \| sha256sum", command)[1]
-    assert sha256(sealed_text.encode()).hexdigest() == seal
-    hulls = player.page.locator('[data-lake="theirs"] .hull')
-    boats = hulls.evaluate_all("all => all.map(hull => hull.dataset.boat.replaceAll(' ', ','))")
-    assert sealed_text.partition(":")[2] == ";".join(boats)
+    expect(player.page.locator(".verdict")).to_contain_text("You took 1 hint.")
 
 
 def test_sounds_play_until_they_are_muted(player):
     player.page.add_init_script("window.notes = 0; OscillatorNode.prototype.start = () => notes++")
     player.page.add_init_script("OscillatorNode.prototype.stop = () => {}")
-    player.start()
+    player.start("boxed")
     player.fire("A1")
     player.page.wait_for_function("() => notes > 0")
     player.button("Sound").click()

@@ -46,8 +46,20 @@ def test_dragging(docked):
 def test_an_illegal_place_is_shown_and_changes_nothing(docked):
     player = docked()
     player.square("C1", "yours").drag_to(player.square("E4", "yours"))
-    expect(player.page.locator(".dock-line")).to_contain_text("would touch")
+    expect(player.page.locator(".editor-line")).to_contain_text("would touch")
     expect(player.page.locator(".hull.illegal")).to_have_attribute("data-boat", "C4 D4 E4")
+    assert player.boats() == START
+
+
+def test_a_boat_dragged_while_offline_fights_where_it_is_drawn(docked):
+    player = docked()
+    player.page.context.set_offline(True)
+    player.square("C1", "yours").drag_to(player.square("E2", "yours"))
+    expect(player.page.locator("#trouble")).to_contain_text("out of reach")
+    expect(player.page.locator(".hull[transform]")).to_have_count(0)
+    player.page.context.set_offline(False)
+    player.button("Start battle").click()
+    player.page.wait_for_selector("#battle")
     assert player.boats() == START
 
 

@@ -12,20 +12,15 @@ TAP_ALL_AT_ONCE = """names => names.forEach((name) =>
 FIRED = re.compile("miss|hit|sunk")
 
 
-def shots(player):
-    calls = player.page.locator("#history li.yours b").all_text_contents()
-    return [call.removeprefix("You: ") for call in reversed(calls)]
-
-
 def test_fast_taps_all_count_in_order_and_repeats_cost_nothing(player):
-    player.start()
+    player.start("boxed")
     player.page.evaluate(TAP_ALL_AT_ONCE, ["C3", "C3", "A1", "J10", "A1", "E5", "B7"])
     expect(player.square("B7")).to_have_attribute("data-mark", FIRED)
-    assert shots(player) == ["C3", "A1", "J10", "E5", "B7"]
+    assert player.shots() == ["C3", "A1", "J10", "E5", "B7"]
     player.square("C3").click()
-    expect(player.page.locator("#bubble")).to_contain_text("already fired at C3")
+    expect(player.page.locator("#bubble")).to_contain_text("fired there already")
     player.page.reload()
-    assert len(shots(player)) == 5
+    assert len(player.shots()) == 5
 
 
 def test_taps_left_over_at_the_end_break_nothing(player):
@@ -60,9 +55,9 @@ def test_a_stale_tab_catches_up_and_fires_nothing(player):
     player.fire("A1")
     stale.fire("B2")
     expect(stale.page.locator("#bubble")).to_contain_text("moved on")
-    assert shots(stale) == ["A1"]
+    assert stale.shots() == ["A1"]
     stale.fire("B2")
-    assert shots(stale) == ["A1", "B2"]
+    assert stale.shots() == ["A1", "B2"]
 
 
 def test_a_lost_connection_gets_a_message_and_a_way_on(player):
@@ -76,7 +71,7 @@ def test_a_lost_connection_gets_a_message_and_a_way_on(player):
     player.page.context.set_offline(False)
     player.fire("A1")
     expect(alert).to_be_empty()
-    assert shots(player) == ["A1"]
+    assert player.shots() == ["A1"]
 
 
 def test_a_game_that_has_gone_gets_a_message_and_a_way_on(player):
@@ -93,7 +88,7 @@ def tap_at(player, element):
     player.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
-@pytest.mark.parametrize("opener", ["Give up", "History", "Boats sealed", "Menu"])
+@pytest.mark.parametrize("opener", ["Give up", "History", "The seal", "Menu"])
 def test_the_tap_that_closes_a_dialog_fires_nothing(new_player, opener):
     player = new_player(has_touch=True)
     player.start()
@@ -112,3 +107,85 @@ def test_a_double_click_on_start_battle_fires_nothing(player):
     player.page.mouse.up(click_count=2)
     player.fire("E5")
     assert list(player.marks()) == ["E5"]
+
+
+def hang_taps(player):
+    """Returns the requests that are being held."""
+    held = []
+    player.page.route("**/tap", lambda route: held.append(route))
+    with player.page.expect_request("**/tap"):
+        player.page.evaluate(TAP_ALL_AT_ONCE, ["A1", "C3", "E5"])
+    expect(player.page.locator(".sq.pending")).to_have_count(3)
+    while not held:
+        player.page.wait_for_timeout(10)
+    return held
+
+
+def test_hanging_taps_are_shown_and_then_fired_in_order(player):
+    player.start("boxed")
+    hang_taps(player)
+    player.page.unroute("**/tap")  # which lets the held request go on
+    expect(player.page.locator(".sq.pending")).to_have_count(0)
+    assert player.shots() == ["A1", "C3", "E5"]
+
+
+@pytest.mark.parametrize(("got_through", "unfired"), [([], "A1, C3, E5"), (["A1"], "C3, E5")])
+def test_when_one_tap_fails_those_behind_it_are_cancelled(player, got_through, unfired):
+    player.start("boxed")
+    held = hang_taps(player)
+    if got_through:
+        held[0].fetch()  # only the answer is lost
+    held[0].abort()
+    message = f"The connection failed. Not fired: {unfired}."
+    expect(player.page.get_by_role("alert")).to_have_text(message)
+    expect(player.page.locator(".sq.pending")).to_have_count(0)
+    assert len(held) == 1
+    assert player.shots() == got_through
+
+
+def test_giving_up_while_offline_stays_in_the_game(player):
+    player.start()
+    player.page.context.set_offline(True)
+    player.button("Give up").click()
+    player.button("Yes, give up").click()
+    expect(player.page.get_by_role("alert")).to_contain_text("Your game is safe")
+    player.page.context.set_offline(False)
+    player.fire("A1")
+
+
+def test_a_plain_form_is_sent_once_and_never_into_the_void(player):
+    player.page.goto("/friend")
+    player.page.context.set_offline(True)
+    player.button("Create game").click()
+    expect(player.page.get_by_role("alert")).to_contain_text("out of reach")
+    player.page.context.set_offline(False)
+    sent = player.button("Create game").evaluate(
+        """(button) => {
+          const sent = [];
+          addEventListener("submit", (event) => sent.push(!event.defaultPrevented));
+          button.click();
+          button.click();
+          return sent;
+        }"""
+    )
+    assert sent == [True, False]
+
+
+def test_the_whole_lake_stays_whole_through_a_reload(player):
+    player.start("20x20_5-4_1_named")
+    player.page.get_by_label("Show the whole lake").check()
+    player.page.reload()
+    expect(player.square("T20")).to_be_in_viewport()
+
+
+def test_every_tap_that_is_lost_while_offline_is_named(player):
+    player.start("boxed")
+    player.page.context.set_offline(True)
+    for name, lost in ("E5", "E5"), ("F6", "E5, F6"), ("E5", "E5, F6"):
+        player.square(name).click()
+        expect(player.page.get_by_role("alert")).to_contain_text(f"Not fired: {lost}.")
+    player.page.context.set_offline(False)
+    player.fire("A1")
+    player.page.context.set_offline(True)
+    player.square("G7").click()
+    expect(player.page.get_by_role("alert")).to_contain_text("Not fired: G7.")

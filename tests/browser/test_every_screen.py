@@ -4,6 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from app.engine.presets import PRESETS
+from app.i18n.catalogues import TAGS
+from tests.pages.tours import TOURS
+from tests.pages.visitor import Visitor
 from tests.support.browser import DESKTOP, PHONE, SIDEWAYS, TABLET
 
 HUGE = "20x20_10-8-7-6-5-5-4-4-3-3-3-2-2-1-1_5_named_pooled_names"
@@ -11,6 +14,10 @@ OVERFLOW = """() => {
   const page = document.documentElement;
   return [page.scrollWidth - innerWidth, page.scrollHeight - innerHeight];
 }"""
+BUTTONS_OFF_THE_SIDE = """() => [...document.querySelectorAll(".button, .tool, .icon-button")]
+  .filter((button) => button.getBoundingClientRect().right > innerWidth)
+  .map((button) => button.textContent)"""
+HAS_HEARD_ITS_STREAM = """() => !document.querySelector("#stage:not([data-live]) [data-stream]")"""
 SENT = """() => ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type))
   .map((entry) => [entry.name, entry.encodedBodySize])"""
 
@@ -47,11 +54,11 @@ def test_a_game_is_accessible_throughout(new_player, rules, viewport):
     for _ in range(5):
         player.take_turn()
     assert_sound(player)
-    player.button("History" if viewport == PHONE else "Give up").click()
+    player.button("History" if rules == "lake" else "Give up").click()
     assert_sound(player)
     player.page.keyboard.press("Escape")
     player.give_up()
-    player.page.get_by_text("The seal matches").click()
+    player.page.get_by_text("Check it by hand").click()
     assert_sound(player)
 
 
@@ -83,11 +90,67 @@ def test_the_battle_needs_no_scrolling_and_fits_a_finger(new_player, rules):
         assert player.square("B2").bounding_box()["width"] >= 32, viewport
 
 
-def test_the_first_screen_needs_no_scrolling(player):
+@pytest.mark.parametrize("language", ["server", "made_up_server"])
+def test_the_first_screen_needs_no_scrolling(new_player, language, request):
+    player = new_player(request.getfixturevalue(language).url)
     player.page.goto("/")
     for viewport in (PHONE, SIDEWAYS, TABLET, DESKTOP):
         player.page.set_viewport_size(viewport)
         assert player.page.evaluate(OVERFLOW) == [0, 0], viewport
+
+
+def cramped_overflow(page):
+    """How far the page runs off the side of a 320 px screen, and of a phone with text at 200%."""
+    found = []
+    for width, text in ((320, "100%"), (360, "200%")):
+        page.set_viewport_size({"width": width, "height": 640})
+        page.evaluate("size => { document.documentElement.style.fontSize = size }", text)
+        found.append(page.evaluate(OVERFLOW)[0])
+    return found
+
+
+@pytest.mark.parametrize("tour", TOURS, ids=lambda tour: tour.__name__)
+def test_a_longer_language_fits_a_cramped_screen(new_player, made_up_server, tour):
+    url, overflows = made_up_server.url, {}
+    page = new_player(url).page
+    with Visitor(url) as visitor:
+        secret = visitor.get("/games").cookies["sea_battle_player"]
+        page.context.add_cookies([{"name": "sea_battle_player", "value": secret, "url": url}])
+        for shown in tour(visitor):
+            if shown.request.method == "GET" and "hx-request" not in shown.request.headers:
+                page.goto(str(shown.url))
+                page.wait_for_function(HAS_HEARD_ITS_STREAM)  # which says who is there
+                overflows[str(shown.url)] = cramped_overflow(page)
+                page.goto("about:blank")  # a live page would follow the tour's next step by itself
+    assert overflows == {address: [0, 0] for address in overflows}
+
+
+def test_the_longest_names_push_nothing_off_the_screen(new_player):
+    player, name = new_player(), "W" * 24
+    page = player.page
+
+    def assert_fits():
+        assert page.evaluate(OVERFLOW)[0] == 0
+        assert page.evaluate(BUTTONS_OFF_THE_SIDE) == []
+
+    page.goto(f"/friend?where=here&name={name}&other_name={name}")
+    player.button("Create game").click()
+    for step in ("#setup", "#hand-over", "#setup"):
+        page.wait_for_selector(step)
+        assert_fits()
+        page.locator(f"{step} .button.main").click()
+    page.wait_for_selector("#battle, #hand-over")
+    assert_fits()
+    page.goto("/games")
+    expect(page.locator(".game-list")).to_contain_text(name)
+    assert_fits()
+
+
+def test_the_menu_opens_from_the_first_screen_and_fits(player):
+    player.page.goto("/")
+    player.button("More").click()
+    expect(player.link("My devices")).to_be_in_viewport(ratio=1)
+    assert_sound(player)
 
 
 def test_a_big_lake_pans_and_zooms(player):
@@ -103,9 +166,11 @@ def test_a_big_lake_pans_and_zooms(player):
         expect(player.square(name)).to_be_in_viewport()
 
 
-def test_the_first_load_is_at_most_60_kb_and_all_our_own(new_player, server):
-    player = new_player(color_scheme="dark")  # which has the moon too
+@pytest.mark.parametrize("tag", TAGS)
+def test_the_first_load_is_at_most_50_kb_and_all_our_own(new_player, server, tag):
+    player = new_player(color_scheme="dark", locale=tag)  # the dark has the moon too
     player.page.goto("/", wait_until="networkidle")
+    expect(player.page.locator("html")).to_have_attribute("lang", tag)
     sizes = dict(player.page.evaluate(SENT))
     assert all(url.startswith(server.url) for url in sizes)
-    assert 20_000 < sum(sizes.values()) <= 60_000
+    assert 20_000 < sum(sizes.values()) <= 50_000, sizes

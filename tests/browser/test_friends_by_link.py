@@ -68,7 +68,7 @@ def test_names_are_text_and_each_sees_whether_the_other_is_there(new_player):
     expect(ann.page.get_by_text(f"{name} is here")).to_be_visible()
     ann.fire(water_of(bob)[0])
     expect(ann.page).to_have_title(f"{name}’s turn · Sea Battle")
-    assert ann.page.locator("img").count() == 0
+    assert ann.page.locator("#stage img[src=x]").count() == 0
     bob.page.goto("/games")
     expect(ann.page.get_by_text(f"{name} is away")).to_be_visible()
     bob.link("Your turn").click()

@@ -13,7 +13,7 @@ def test_the_record_is_accessible_fits_and_leads_to_reviews(player):
     for level in "easy", "medium":
         player.start(QUICK, level)
         player.play_to_the_end()
-    player.link("My record").click()
+    player.link("My games").click()
     expect(player.page.locator(".progress circle")).to_have_count(2)
     for viewport in DESKTOP, PHONE:
         player.page.set_viewport_size(viewport)

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.coach.finished import POND, POND_FLEET, friends_game, pond_game
+from tests.pages.test_practice import squares_for
 from tests.support.browser import DESKTOP, PHONE, SIDEWAYS, TABLET
 
 OVERFLOW = "() => document.documentElement.scrollWidth - innerWidth"
@@ -27,7 +28,7 @@ def open_review(new_player, server):
         player.page.context.add_cookies([cookie])
         player.page.goto(seat.path)
         player.link("Review").press("Enter")
-        expect_shot(player, 1)
+        expect(player.page.locator("#comment")).to_be_visible()
         player.page.wait_for_load_state()
         return player
 
@@ -61,7 +62,7 @@ def test_buttons_keys_slider_and_chart_all_step_through_the_game(open_review, ho
 
 def test_a_moment_leads_to_its_shot_and_a_reload_stays_there(open_review, host):
     player = open_review(host)
-    player.link("E3 was beside a wreck").click()
+    player.page.locator('[data-shot="4"]').click()
     expect_shot(player, 4)
     expect(player.square("E3")).to_be_in_viewport()
     expect(player.square("E3")).to_have_accessible_name("E3, 0%, fired here")
@@ -76,7 +77,9 @@ def test_the_boats_show_on_request_and_the_sides_switch(open_review, host):
     expect(boats).to_be_hidden()
     player.page.get_by_label("Show boats").check()
     expect(boats).to_be_visible()
-    player.link("Your friend’s shots").click()
+    drawn = boats.locator(".timbers").first.locator("> :visible")
+    expect(drawn).to_have_class(["wake", "sides"])  # an outline, so that the odds show through
+    player.link("Shots: Your friend").click()
     expect(player.square("A1", "yours")).to_have_accessible_name(re.compile("fired here"))
 
 
@@ -87,7 +90,7 @@ def test_the_review_works_without_javascript(open_review, host):
     player.page.get_by_role("slider").press("End")
     player.button("Go").click()
     expect_shot(player, 9)
-    player.link("See shot 4").click()
+    player.page.locator('[data-shot="4"]').click()
     expect_shot(player, 4)
     while player.link("See how he did").count():
         with player.page.expect_navigation():
@@ -102,11 +105,12 @@ def test_the_review_works_without_javascript(open_review, host):
 def test_the_review_is_accessible_and_fits(open_review, api, rules, volleys, viewport):
     host, _ = friends_game(api, POND | rules, volleys, POND_FLEET)
     player = open_review(host, viewport=viewport)
-    player.button("Next").click()
+    player.page.get_by_role("slider").fill("2")
     expect_shot(player, 2)
     for size in (PHONE, SIDEWAYS, TABLET, DESKTOP, viewport):
         player.page.set_viewport_size(size)
         assert player.page.evaluate(OVERFLOW) == 0, size
+        player.page.locator("#replay").evaluate("replay => replay.scrollIntoView()")
         expect(player.button("Next")).to_be_in_viewport(ratio=1)
     player.page.get_by_text("How is this worked out?").click()
     expect(player.page.get_by_text("Master sinks the same fleet")).to_be_visible()
@@ -127,3 +131,35 @@ def test_the_shades_differ_in_lightness_alone_and_their_figures_are_readable(ope
         assert lighter / darker >= 4.5, shade
     assert len(lightnesses) == 7
     assert all(lighter / darker > 1.15 for darker, lighter in pairwise(lightnesses))
+
+
+def test_a_phone_opens_on_the_verdict_and_try_again_works_by_keyboard(open_review, host):
+    player = open_review(host)
+    page = player.page
+    expect(page.get_by_role("heading", name="Skill:")).to_be_in_viewport()
+    expect(player.link("Try again").first).to_be_in_viewport(ratio=1)
+    expect(page.locator(".tile").last).not_to_be_in_viewport()
+    player.link("Try again").first.click()
+    page.wait_for_load_state()
+    player.square("A1").press("ArrowRight")
+    page.keyboard.press("Enter")
+    expect(player.square("B1")).to_have_accessible_name(re.compile("%, fired here"))
+    expect(player.link("Back to the review")).to_be_focused()
+    page.goto(host.path)
+    expect(page.locator("#skill-card")).to_contain_text("of 100")
+
+
+def test_a_salvo_puzzle_is_played_in_place_and_is_accessible(player):
+    page, path = player.page, "/practice/puzzles/salvo/1/certain/7"
+    right, wrong = squares_for(path)
+    page.goto(path)
+    page.locator("[data-lights]:not([data-lights=''])").first.click()
+    expect(page.locator(".lit").first).to_be_visible()
+    player.square(wrong).dblclick()
+    expect(page.locator("#bubble")).to_contain_text("Try another")
+    assert player.accessibility_faults() == []
+    player.square(right).click()
+    expect(page.locator("#bubble")).to_contain_text(f"Yes! {right} must be a boat.")
+    expect(player.link("Next puzzle")).to_be_in_viewport(ratio=1)
+    player.link("Next puzzle").click()
+    expect(page).to_have_url(re.compile(r"/practice/puzzles/salvo/1/"))

@@ -8,23 +8,93 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 
-def open_house_rules(player):
-    player.page.goto("/")
+def open_more_rules(player):
+    player.page.goto("/new")
     player.link("Rules").click()
+    player.page.get_by_text("More rules").click()
+
+
+def open_house_rules(player):
+    open_more_rules(player)
     player.page.get_by_label("Your own lake").check()
 
 
-def test_the_little_pond_is_one_step_from_the_first_screen(player):
+def counter(player, length):
+    return player.page.get_by_role("textbox", name=f"Length {length}", exact=True)
+
+
+def test_the_little_pond_and_gentle_hop_are_one_picture_away_and_so_is_the_way_back(player):
     player.page.goto("/")
-    player.link("Rules").click()
-    player.page.get_by_label("Little Pond").check()
-    player.button("Use these rules").click()
+    player.page.locator('img[src$="little-pond.svg"]').click()
     expect(player.page.locator("[data-square]")).to_have_count(36)
+    expect(player.page.get_by_label("Gentle")).to_be_checked()
+    player.link("Big lake").click()
+    expect(player.page.locator("[data-square]")).to_have_count(100)
+
+
+def test_the_picker_shows_four_pictures_and_keeps_the_rest_under_more(player):
+    player.page.goto("/rules")
+    expect(player.page.locator(".card:visible")).to_have_count(4)
+    expect(player.page.locator(".card img")).to_have_count(4)
+    player.page.goto("/rules?rules=fog")
+    expect(player.page.get_by_label("Fog")).to_be_visible()
+
+
+@pytest.mark.parametrize("javascript", [True, False])
+def test_house_rules_outlive_share_a_refusal_and_back(new_player, javascript):
+    player = new_player(java_script_enabled=javascript)
+    page = player.page
+    open_house_rules(player)
+    page.get_by_label("Width").fill("15")
+    page.get_by_label("Height").fill("99")
+    counter(player, 4).fill("2")
+    page.get_by_label("Coin toss").check()
+    player.button("Use these rules").click()
+    page.get_by_label("Height").and_(page.locator("[aria-invalid]")).fill("12")
+    player.button("Share").click()
+    page.wait_for_selector("#link")
+    page.go_back()
+    expect(page.get_by_label("Height")).to_have_value("12")
+    player.button("Use these rules").click()
+    expect(page.locator("#setup [name=rules]")).to_have_value("15x12_5-4-4-3-3-2_1_revealed_again")
+    expect(page.locator("#setup [name=first]")).to_have_value("coin")
+
+
+def test_the_counters_count_and_outlive_a_reload(player):
+    open_house_rules(player)
+    for name in ("more of length 1", "more of length 1", "fewer of length 5", "fewer of length 5"):
+        player.button(name).first.click()
+    player.page.reload()
+    expect(counter(player, 5)).to_have_value("0")
+    player.button("Use these rules").click()
+    player.page.wait_for_selector("#setup")
+    assert [len(boat) for boat in player.boats()] == [4, 3, 3, 2, 1, 1]
+
+
+def test_nothing_moves_when_a_field_loses_focus(new_player):
+    """A button that moved between the press and the release would lose the click."""
+    player = new_player()
+    open_house_rules(player)
+    for length in (5, 4, 3):
+        counter(player, length).fill("0")
+    before = player.page.locator("#picker").bounding_box()["height"]
+    counter(player, 3).blur()
+    assert player.page.locator("#picker").bounding_box()["height"] == before
+    expect(player.page.get_by_role("checkbox", name="Boats may touch")).to_be_hidden()
+
+
+def test_the_friend_form_outlives_a_reload_and_enter_creates_the_game(player):
+    player.page.goto("/friend")
+    player.page.get_by_label("Your name").fill("Zoë")
+    player.page.reload()
+    expect(player.page.get_by_label("Your name")).to_have_value("Zoë")
+    player.page.get_by_label("Your name").press("Enter")
+    player.page.wait_for_selector("#invite")
 
 
 def test_how_to_play_follows_the_selected_card_and_leads_to_its_game(player):
     player.start("lake")
-    player.page.goto("/rules")
+    open_more_rules(player)
     player.page.get_by_label("Fog").check()
     player.button("How to play").click()
     expect(player.page.get_by_label("Link to these rules")).to_have_value(re.compile("rules=fog$"))
@@ -34,21 +104,22 @@ def test_how_to_play_follows_the_selected_card_and_leads_to_its_game(player):
     game = player.page.url
     player.button("Menu").click()
     player.link("How to play").click()
-    expect(player.page.get_by_role("heading", name="How to play Fog")).to_be_visible()
+    expect(player.page.get_by_role("heading", name="How to play: Fog")).to_be_visible()
     player.link("Back to the game").click()
     expect(player.page).to_have_url(game)
 
 
 def test_house_rules_are_refused_with_the_reason_then_played(player):
     open_house_rules(player)
-    fleet = player.page.get_by_label("Boat lengths")
+    fleet = player.page.get_by_role("group", name="How many boats")
     player.page.get_by_label("Width").fill("5")
     player.page.get_by_label("Height").fill("4")
     player.button("Use these rules").click()
     expect(fleet).to_be_focused()
-    expect(fleet).to_have_attribute("aria-invalid", "true")
+    expect(fleet).to_have_accessible_description(re.compile("does not fit"))
     assert player.accessibility_faults() == []
-    fleet.fill("2; 3")
+    player.page.get_by_text("Longer boats").click()
+    player.page.get_by_label("Or type the lengths").fill("2; 3")
     player.page.get_by_label("Shots per turn").select_option("2")
     player.button("Use these rules").click()
     player.button("Start battle").click()

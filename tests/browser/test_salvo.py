@@ -35,10 +35,10 @@ def test_aiming_needs_no_server_and_fire_needs_a_full_volley(player):
     for square in ("A1", "B2", "A1"):
         player.square(square).click()
     player.page.locator("#fire").click(force=True)
-    expect(player.page.locator("#bubble")).to_have_text("Aim at 2 more squares first.")
+    expect(player.page.locator("#bubble")).to_have_text("Aim every shot first, then press Fire.")
     for square in ("C3", "D4", "E5"):
         player.square(square).click()
-    assert squares_with(player, "[aria-pressed=true]") == {"B2", "C3", "D4"}
+    assert squares_with(player, "[aria-selected=true]") == {"B2", "C3", "D4"}
     player.page.context.set_offline(False)
     player.page.locator("#fire").dblclick()
     expect(player.page.locator("#fire")).to_have_text("Fire 0/3")
@@ -61,8 +61,7 @@ def test_the_notebook_keeps_the_books(friends):
     assert squares_with(ann, ".lit") == {*mixed, *hit}
     ann.square(mixed[1]).click()
     assert squares_with(ann, ".lit") == set(mixed)
-    expect(ann.page.locator("#bubble")).to_contain_text("Two misses, one hit: one on the Carrier")
-    ann.button("History").click()
+    expect(ann.page.locator("#bubble")).to_contain_text("2 misses · 1 hit: Carrier")
     ann.button("Turn 2: light it up").click()
     assert squares_with(ann, ".lit") == set(missed)
 
@@ -70,18 +69,18 @@ def test_the_notebook_keeps_the_books(friends):
 def test_pencil_marks_are_private_and_survive_a_reload(friends):
     ann, bob = friends
     bobs_page = bob.page.request.get(bob.page.url).text()
-    for tool, square in [("✎ Water", "A1"), ("✎ Cruiser", "B2"), ("✎ Water", "C3")]:
-        ann.page.locator("#tool").select_option(label=tool)
+    for tool, square in [("Water", "A1"), ("Cruiser", "B2"), ("Destroyer", "B2"), ("Water", "C3")]:
+        ann.page.get_by_role("radio", name=tool).check()
         ann.square(square).click()
-    ann.page.locator("#tool").select_option(label="Rub out")
+    ann.page.get_by_role("radio", name="Rub out").check()
     ann.square("A1").click()
-    ann.page.locator("#tool").select_option(label="Aim")
-    expect(ann.square("C3")).to_have_attribute("data-note", "water")
+    ann.page.get_by_role("radio", name="Aim").check()
+    expect(ann.square("C3")).to_have_accessible_name("C3, pencilled: water")
     expect(ann.square("A1")).to_have_accessible_name("A1")
-    expect(ann.page.locator("#tool")).to_have_value("aim")
+    expect(ann.page.get_by_role("radio", name="Aim")).to_be_checked()
     ann.page.reload()
-    assert squares_with(ann, "[data-note]") == {"B2", "C3"}
-    expect(ann.square("B2")).to_have_accessible_name("B2, pencilled: Cruiser")
+    assert squares_with(ann, ".sq:has(i)") == {"B2", "C3"}
+    expect(ann.square("B2")).to_have_accessible_name("B2, pencilled: Cruiser or Destroyer")
     assert bob.page.request.get(bob.page.url).text() == bobs_page
 
 
@@ -89,18 +88,18 @@ def test_the_assistant_marks_what_is_certain_and_says_why(friends):
     ann, bob = friends
     carrier = bob.boats()[0]
     play_round(ann, bob, *carrier[::2])
-    assert squares_with(ann, ".certain") == set()
+    assert squares_with(ann, "[data-certain]") == set()
     ann.button("Assistant").click()
     gap = ann.square(carrier[1])
-    expect(gap).to_have_attribute("data-note", "boat")
-    assert squares_with(ann, '.certain[data-note="boat"]') <= set(carrier)
-    assert set() < squares_with(ann, '.certain[data-note="water"]') <= set(water_of(bob))
+    expect(gap).to_have_attribute("data-certain", "boat")
+    assert squares_with(ann, '[data-certain="boat"]') <= set(carrier)
+    assert set() < squares_with(ann, '[data-certain="water"]') <= set(water_of(bob))
     gap.click()
     expect(ann.page.locator("#bubble")).to_contain_text("Carrier")
-    water = ann.page.locator('.certain[data-note="water"]').first
+    water = ann.page.locator('[data-certain="water"]').first
     for aimed in ("false", "true"):  # the first tap only asks why
         water.click()
-        expect(water).to_have_attribute("aria-pressed", aimed)
+        expect(water).to_have_attribute("aria-selected", aimed)
 
 
 def test_the_assistants_marks_are_patched_in_just_as_a_reload_draws_them(friends):
@@ -110,7 +109,7 @@ def test_the_assistants_marks_are_patched_in_just_as_a_reload_draws_them(friends
     for volley in ("A1 A3 J10", "H9 A5 F6", "I9 D3 B10"):
         play_round(ann, bob, *volley.split())
     patched = ann.screen()
-    assert squares_with(ann, ".certain") > {"A2", "A4", "B1", "H8"}
+    assert squares_with(ann, "[data-certain]") > {"A2", "A4", "B1", "H8"}
     ann.page.reload()
     assert ann.screen() == patched
 
@@ -120,9 +119,9 @@ def test_a_half_made_aim_survives_the_friends_move_and_a_reload(friends):
     bob.square("J10").click()
     ann.take_turn()
     wait_for_turn(bob)
-    expect(bob.square("J10")).to_have_attribute("aria-pressed", "true")
+    expect(bob.square("J10")).to_have_attribute("aria-selected", "true")
     bob.page.reload()
-    assert squares_with(bob, "[aria-pressed=true]") == {"J10"}
+    assert squares_with(bob, "[aria-selected=true]") == {"J10"}
     bob.fire("A1", "B2")
     assert set(bob.marks()) == {"J10", "A1", "B2"}
 
@@ -131,4 +130,4 @@ def test_an_aim_stays_with_its_own_game(player):
     player.start("salvo")
     player.square("J10").click()
     player.start("salvo")
-    assert squares_with(player, "[aria-pressed=true]") == set()
+    assert squares_with(player, "[aria-selected=true]") == set()

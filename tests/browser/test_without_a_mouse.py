@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP
 
-POND = "6x6_3-2-2_1_revealed_again"
+POND = "6x6_3-2-2_1_named_again"  # no wrecks, so no dimmed water to steer round
 POND_SALVO = "6x6_3-2-2_3_named_pooled_names"
 FIRED = re.compile(".")
 
@@ -101,3 +101,38 @@ def test_salvo_and_giving_up_without_javascript(new_player):
     assert set(player.marks()) == {"B1", "C1", "D1"}
     player.give_up()
     assert player.result() == "lost"
+
+
+@pytest.mark.parametrize(
+    ("key", "code", "fires"),
+    [("а", "KeyF", True), ("f", "KeyY", True), ("u", "KeyF", False)],  # noqa: RUF001
+    ids=["Russian", "Dvorak", "Dvorak's U"],
+)
+def test_f_fires_on_any_keyboard_layout(player, key, code, fires):
+    player.start(POND_SALVO)
+    pressed = player.page.evaluate(
+        """(init) => {
+          let pressed = false;
+          document.getElementById("fire").onclick = () => (pressed = true);
+          document.body.dispatchEvent(new KeyboardEvent("keydown", { ...init, bubbles: true }));
+          return pressed;
+        }""",
+        {"key": key, "code": code},
+    )
+    assert pressed == fires
+
+
+def test_the_lake_is_a_grid_and_a_dialog_keeps_the_keyboard_from_it(player):
+    player.start(POND)
+    rows = player.page.get_by_role("grid", name="Hop’s lake").get_by_role("row")
+    expect(rows).to_have_count(6)
+    expect(rows.nth(1).get_by_role("gridcell").nth(2)).to_have_accessible_name("C2")
+    tab_to(player, "Give up")
+    player.page.keyboard.press("Enter")
+    expect(player.button("Keep playing")).to_be_focused()
+    for key in ["Shift+Tab"] * 6 + ["Tab"] * 6:
+        player.page.keyboard.press(key)
+        assert player.page.evaluate("() => document.activeElement.matches('body, #give-up *')")
+    player.page.keyboard.press("Escape")
+    expect(player.page.get_by_role("button", name="Give up", exact=True)).to_be_focused()
+    player.fire("A1")

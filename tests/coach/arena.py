@@ -17,7 +17,7 @@ def measure(level, rules, seed):
     started = time.process_time()
     verdicts = review_of(charts)
     return {
-        "skill": 100 * skill(verdicts),
+        "skill": skill(verdicts),
         "luck": luck(verdicts),
         "mistakes": sum(verdict.lesson is not None for verdict in verdicts),
         "CPU seconds": time.process_time() - started,

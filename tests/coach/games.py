@@ -8,11 +8,12 @@ from app.engine.chart import Chart
 from app.engine.layout import Layout, read_layout_text
 from app.engine.rules import Rules
 from app.engine.shuffle import shuffle
-from app.hop import Level, choose_volley
+from app.hop import Level, adviser, self_play
 from tests.solver.charts import fire
 
 # Carrier, Battleship, Cruiser, Submarine and Destroyer, well apart.
 FLEET = "A1,B1,C1,D1,E1;J3,J4,J5,J6;C5,C6,C7;F8,G8,H8;F4,G4"
+ONLY_THE_DESTROYER_LEFT = ["A1 B1 C1", "D1 E1 J3", "J4 J5 J6", "C5 C6 C7", "F8 G8 H8"]
 
 
 def chart_after(rules: Rules, *volleys: str, fleet: str = FLEET) -> Chart:
@@ -25,11 +26,7 @@ def chart_after(rules: Rules, *volleys: str, fleet: str = FLEET) -> Chart:
 
 def charts_of_game(level: Level, rules: Rules, layout: Layout, rng: Random) -> list[Chart]:
     """From the empty chart to the finished one, with nobody shooting back."""
-    charts = [Chart(rules)]
-    while not (chart := charts[-1]).finished:
-        size = rules.volley_size(len(rules.fleet), chart.unfired.bit_count())
-        charts.append(fire(chart, layout, choose_volley(level, chart, size, rng)))
-    return charts
+    return [Chart(rules), *self_play(adviser(level, rng), Chart(rules), layout)]
 
 
 def shuffled_game(level: Level, rules: Rules, seed: int) -> list[Chart]:

@@ -6,25 +6,24 @@ from hypothesis import strategies as st
 
 from app.coach.assistant import findings, findings_given
 from app.coach.certainty import certainty
-from app.coach.words import LONGEST_REMARK
 from app.engine.chart import Chart
 from app.engine.presets import PRESETS
 from app.engine.rules import Rules
 from app.engine.shuffle import shuffle
 from app.hop import Level
-from app.solver import Odds
+from app.i18n import say
+from tests.coach.claims import LONGEST_REMARK, UNCOUNTED
 from tests.coach.games import chart_after, charts_of_game
 from tests.solver.charts import after_random_shots, examples, fitting_layouts, legal_rules
 
 SALVO = PRESETS["salvo"]
-UNCOUNTED = Odds(exact=False, layouts=None, chances=())  # as when too many layouts fit
 
 
 def assert_true_of(layouts, chart, found):
     covered = 0
     for squares, holds_boat, boat, reason in found:
-        assert squares and not squares & (covered | chart.hits | chart.misses)
-        assert len(reason) <= LONGEST_REMARK
+        assert squares and not squares & (covered | chart.wrecks | chart.misses)
+        assert len(say(reason)) <= LONGEST_REMARK
         covered |= squares
         for layout in layouts:
             boats = sum(layout.boats) if boat is None else layout.boats[boat]
@@ -49,7 +48,7 @@ def test_findings_are_exactly_what_brute_force_finds_certain(rules, seed, shots)
         doubtful = 0
         for layout in layouts:
             doubtful |= sum(layout.boats) ^ sum(layouts[0].boats)
-        assert covered == (chart.unfired | chart.unknown) & ~doubtful
+        assert covered & ~chart.hits == (chart.unfired | chart.unknown) & ~doubtful
 
 
 @pytest.mark.parametrize(
@@ -76,21 +75,32 @@ def test_nothing_is_certain_on_the_empty_lake():
     ("preset", "volleys", "square", "boat", "reason"),
     [
         ("salvo", ["F4 A10 J10", "G4 A8 J8"], "F4", 4,
-         "Turns 1 and 2 hit the Destroyer. It only fits at F4 to G4."),
+         "Destroyer: hit in turns 1 and 2. It only fits at F4–G4."),
         ("salvo", ["F4 A10 J10", "G4 A8 J8"], "A10", None,
          "Turn 1 had 1 hit, at F4. So the rest missed."),
         ("salvo", ["F4 A10 J10", "G4 A8 J8"], "H5", None,
-         "This is beside the Destroyer at F4 to G4, and boats never touch."),
+         "This is beside the boat at F4–G4 (Destroyer). Boats never touch."),
         ("salvo", ["C5 A10 J10", "C6 A8 E2"], "J10", None,
-         "Turn 1 hit only the Cruiser, which cannot lie here."),
+         "Turn 1 hit only one boat (Cruiser), which cannot lie here."),
         ("lake", ["F4", "G4"], "E3", None, "This is beside a wreck, and boats never touch."),
         ("lake", ["C6"], "B5", None, "This is at a corner of the boat at C6. Boats never touch."),
         ("boxed", ["A9", "B10"], "A10", None,
-         "This gap is too small. The shortest boat left needs 2 squares."),
+         "This gap is too small. Each boat still to find needs 2 squares or more."),
         ("fog", ["C5", "C4", "B5", "D5"], "C6", None,
          "The boat at C5 has no room unless it goes through here."),
     ],
 )  # fmt: skip
 def test_each_square_gets_its_simplest_reason(preset, volleys, square, boat, reason):
     found = finding_at(chart_after(PRESETS[preset], *volleys), square)
-    assert (found.boat, found.reason) == (boat, reason)
+    assert (found.boat, say(found.reason)) == (boat, reason)
+
+
+def test_a_boat_that_is_sunk_but_not_located_needs_no_gap():
+    chart = chart_after(SALVO, "F4 J9 C3", "G4 J10 C2", "A8 B9 B10")
+    assert 4 in chart.sunk and len(certainty(chart, UNCOUNTED).places[4]) > 1
+    assert "needs 3 squares" in say(finding_at(chart, "A10").reason)
+
+
+def test_a_located_boat_is_named_on_its_reported_hits_too():
+    chart = chart_after(SALVO, "C5 C6 C7")
+    assert {finding_at(chart, name).boat for name in ("C5", "C6", "C7")} == {2}

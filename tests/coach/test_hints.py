@@ -4,17 +4,18 @@ from random import Random
 
 import pytest
 
-from app.coach.hints import hint, why_square, why_volley
-from app.coach.outlook import Outlook
+from app.coach.analysis import Analysis
+from app.coach.hints import hint, why_good
 from app.coach.review import judge
-from app.coach.words import LONGEST_REMARK, percent
 from app.engine.grid import mask_of
 from app.engine.presets import PRESETS
 from app.engine.report import announce
 from app.engine.shuffle import shuffle
 from app.hop import Level
-from app.solver import odds
-from tests.coach.games import chart_after, shuffled_game
+from app.i18n import say
+from app.i18n.formats import chance
+from tests.coach.claims import LONGEST_REMARK
+from tests.coach.games import ONLY_THE_DESTROYER_LEFT, chart_after, shuffled_game
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -25,7 +26,7 @@ def test_a_hint_is_a_legal_volley_that_the_review_approves_of(preset):
         size = len(after.reports[-1].shots)
         squares, reason = hint(chart, size, "game")
         assert (mask_of(squares) & chart.unfired).bit_count() == size
-        assert len(reason) <= LONGEST_REMARK
+        assert len(say(reason)) <= LONGEST_REMARK
         assert judge(chart, announce(rules, any_fleet, chart.fired, squares), "game").score == 1
 
 
@@ -36,20 +37,20 @@ def test_a_hint_is_a_legal_volley_that_the_review_approves_of(preset):
         ("lake", ["C5", "C6"], "C7", "C7 carries on your line of hits. Chance of a hit: "),
         ("lake", ["C6"], "D6", "D6 is by your hit at C6."),
         ("boxed", [], "E5", "E5 is one of the likeliest squares for a boat."),
-        ("boxed", [], "B2", "B2 helps to corner the Destroyer."),
-        ("salvo", ["C5 A10 J10", "C6 A8 J8"], "C7 E2 H4", "to show where the Cruiser lies."),
-        ("salvo", [], "C3 H4 E8", "C3, H4 and E8 are spots where boats may hide"),
+        ("boxed", [], "B2", "B2 helps to corner a boat (Destroyer)."),
+        ("salvo", ["C5 A10 J10", "C6 A8 J8"], "C7 E2 H4", "to find a boat that you hit (Cruiser)."),
+        ("salvo", [], "C3 H4 E8", "I would fire at C3, H4 and E8. Hits to expect: 0.5"),
         ("salvo", ["A1 E1 J3", "J6 A10 C10"], "B1 C1 D1", "are all sure to hit."),
+        ("salvo", ONLY_THE_DESTROYER_LEFT, "H1 A9 E10", "I would fire at"),
+        ("salvo", ONLY_THE_DESTROYER_LEFT, "H1 A9 A10", "could sink all that is left"),
     ],
 )
 def test_the_reason_fits_the_position(preset, earlier, squares, reason):
     chart = chart_after(PRESETS[preset], *earlier)
-    outlook = Outlook(chart, odds(chart, tolerance=0.02))
     volley = tuple(map(chart.rules.grid.parse, squares.split()))
-    said = why_volley(outlook, volley) if chart.rules.salvo else why_square(outlook, *volley)
-    assert reason in said
+    assert reason in say(why_good(Analysis.of(chart), volley))
 
 
 def test_rounding_never_turns_a_doubt_into_a_certainty():
-    chances = 0, 0.001, 0.214, 0.999, 1
-    assert list(map(percent, chances)) == ["0%", "under 1%", "21%", "over 99%", "100%"]
+    chances = 0, 0.001, 0.125, 0.999, 1
+    assert list(map(chance, chances)) == ["0%", "under 1%", "13%", "over 99%", "100%"]

@@ -2,20 +2,26 @@ import pytest
 
 from app.coach.record import Praise, praise, tally
 from app.engine.presets import PRESETS
+from app.engine.view import Ending
 from app.hop import Level
-from app.service.table import Listing
+from app.service.views import Kind, Listing
 
-WIN = Listing("id", 0, PRESETS["lake"], Level.EASY, "", False, "over", True, False, 50, 17, 50, 0)
+WIN = Listing("id", 0, PRESETS["lake"], Kind.HOP, "over", Level.EASY, won=True, hits=17)
 
 
 def game(shots=50, **changes):
-    return WIN._replace(**{"shots": shots, "volleys": shots, **changes})
+    return WIN._replace(**{"shots": shots, "volleys": shots, "ended_by": Ending.SUNK, **changes})
 
 
 def test_a_tally_pools_all_shots_and_takes_its_best_from_unaided_wins():
     best = game(40)
     games = [game(60), best, game(30, hints=1), game(20, won=False, hits=9)]
     assert tally(games) == (3, 1, best, (3 * 17 + 9) / 150)
+
+
+@pytest.mark.parametrize("ending", [Ending.RESIGNED, Ending.TIMEOUT])
+def test_a_win_that_sank_no_fleet_counts_but_is_no_best(ending):
+    assert tally([game(0, hits=0, ended_by=ending)]) == (1, 0, None, 0)
 
 
 def test_an_empty_record_adds_up_to_nothing():
@@ -30,14 +36,14 @@ def test_salvo_counts_volleys_before_shots():
 @pytest.mark.parametrize(
     ("latest", "earlier", "expected"),
     [
-        (game(), [], Praise(new_best=True)),
+        (game(), [], Praise()),
         (game(49), [game(50)], Praise(new_best=True, previous_best=50)),
         (game(50), [game(50)], Praise(previous_best=50)),
         (game(30, hints=1), [game(50)], Praise(previous_best=50)),
-        (game(3, resigned=True), [], Praise()),
+        (game(3, ended_by=Ending.RESIGNED), [], Praise()),
         (game(won=False), [], Praise()),
         (game(level=None), [], Praise()),
-        (game(), [game(20, level=Level.HARD), game(20, rules=PRESETS["fog"])], Praise(True)),
+        (game(), [game(20, level=Level.HARD), game(20, rules=PRESETS["fog"])], Praise()),
     ],
 )
 def test_a_new_best_beats_earlier_wins_at_the_same_rules_and_level(latest, earlier, expected):

@@ -3,14 +3,13 @@ from statistics import fmean, stdev
 
 import pytest
 
+from app.coach.analysis import Analysis
 from app.coach.lessons import Lesson
-from app.coach.outlook import Outlook
-from app.coach.review import Verdict, costliest, luck, skill, usual_luck
-from app.coach.worth import Scales
+from app.coach.review import Verdict, VolleyScorer, luck, skill, usual_luck, worst_moments
+from app.engine.messages import message
 from app.engine.presets import PRESETS
 from app.engine.rules import Rules
 from app.hop import Level
-from app.solver import odds
 from tests.coach.finished import POND_FLEET
 from tests.coach.games import chart_after, review_of, shuffled_game, verdict_on
 from tests.solver.charts import fitting_layouts
@@ -73,28 +72,34 @@ def test_skill_ranks_the_levels_and_luck_averages_zero():
 
 def worth_of(chart, volley):
     squares = tuple(map(chart.rules.grid.parse, volley.split()))
-    outlook = Outlook(chart, odds(chart, tolerance=0.03))
-    return Scales(outlook).worth(squares), outlook.expected_hits(squares)
+    analysis = Analysis.of(chart)
+    return VolleyScorer(analysis).worth(squares), analysis.expected_hits(squares)
 
 
-@pytest.mark.parametrize("rules", [SALVO, replace(SALVO, name_hits=False)])
-def test_a_volley_is_judged_as_a_set(rules):
+def test_a_volley_is_judged_as_a_set():
     """Mirror images are equally likely, but shots side by side ask nearly the same question."""
-    chart = chart_after(rules)
+    chart = chart_after(SALVO)
     huddled, hits_huddled = worth_of(chart, "E5 F5 E6")
     spread, hits_spread = worth_of(chart, "C3 H4 E8")
     assert hits_huddled == pytest.approx(hits_spread, abs=0.06)
     assert huddled - hits_huddled < spread - hits_spread
 
 
+@pytest.mark.parametrize(("volley", "bits"), [("E5 F5 E6", 1.316), ("C3 H4 E8", 1.311)])
+def test_a_bare_count_of_hits_tells_as_much_wherever_the_shots_are(volley, bits):
+    """The bits were counted over 300,000 shuffles."""
+    worth, hits = worth_of(chart_after(replace(SALVO, name_hits=False)), volley)
+    assert worth - hits == pytest.approx(bits, abs=0.1)
+
+
 def test_covering_both_ends_of_a_boat_counts_as_settling_it():
     rules = replace(SALVO, width=6, height=6, fleet=(3,), shots=2)
     chart = chart_after(rules, "C3 D3", fleet="C3,D3,E3")
-    assert worth_of(chart, "B3 E3") == pytest.approx((1 + 1, 1))  # one hit, and one bit of doubt
+    assert worth_of(chart, "B3 E3") == pytest.approx((1 + 1 + 2, 1))  # a hit, a bit, and a win
 
 
 def scored(score, tip=None):
-    return Verdict(None, (), (), score, tip and Lesson(tip, ""))
+    return Verdict(None, (), (), score, tip and Lesson(message(tip), None))
 
 
 @pytest.mark.parametrize(
@@ -102,9 +107,14 @@ def scored(score, tip=None):
     [
         ([scored(1), scored(0.8)], []),
         ([scored(0.5, "a"), scored(1), scored(0.1, "a"), scored(0.7, "b"), scored(0, "a")],
-         [4, 2, 0]),
-        ([scored(0, "a"), scored(0, "b"), scored(0, "a"), scored(0, "a")], [0, 1, 3]),
+         [4, 3]),
+        ([scored(0, "a"), scored(0, "b"), scored(0.2, "c"), scored(0.1, "d")], [0, 1, 3]),
     ],
 )  # fmt: skip
-def test_the_costliest_moments_are_the_worst_mistakes_and_then_the_most_varied(verdicts, expected):
-    assert costliest(verdicts) == expected
+def test_the_worst_moments_each_have_a_different_lesson(verdicts, expected):
+    assert worst_moments(verdicts) == expected
+
+
+def test_hinted_volleys_do_not_count_for_skill():
+    verdicts = [scored(1), scored(0.25), scored(0)]
+    assert (skill(verdicts), skill(verdicts, {0}), skill(verdicts, {0, 1, 2})) == (42, 13, None)

@@ -33,11 +33,11 @@ def test_a_shrinking_volley_is_copied_and_its_last_size_repeats():
 @pytest.mark.parametrize(
     ("own", "hidden"),
     [
-        ([49, 50, 51], "better"),
-        ([29, 30, 31], "worse"),
+        ([49, 50, 51], "harder"),
+        ([29, 30, 31], "easier"),
         ([20, 50, 80], "alike"),  # too scattered to tell
         ([41] * 50, "alike"),  # sure, but only by one volley
     ],
 )
 def test_only_a_clear_difference_in_hiding_counts(own, hidden):
-    assert compare([38], own, [39, 41] * 50).hidden == hidden
+    assert compare(own, [39, 41] * 50).verdict == hidden

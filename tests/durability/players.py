@@ -99,7 +99,11 @@ class Browser:
         page = self.client.post("/games", data={"boats": boats, "level": "hard"}).raise_for_status()
         path, grid = page.url.path, DEFAULT_RULES.grid
         marks = self._marks_seen[path] = {}
+        dimmed = set()  # a tap there fires nothing
         for square in self._rng.sample(grid.names, grid.size):
+            dimmed.update(re.findall(r'id="theirs-(\w+)" class="sq dimmed', page.text))
+            if square in dimmed:
+                continue
             form = {"version": field(page, "version"), "square": square}
             page = self.client.post(f"{path}/tap", data=form, headers=HTMX).raise_for_status()
             marks |= _marks_in(page)

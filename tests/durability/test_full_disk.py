@@ -39,7 +39,8 @@ def test_a_half_written_move_is_refused_and_leaves_no_trace(own_server, tmp_path
         own_server.kill()
         own_server.start()
         assert seat.view() == after
-    _, _, complaint, _, _ = own_server.output().splitlines()  # between two greetings
+    lines = own_server.output().splitlines()
+    [complaint] = lines[3:-3]  # between two greetings
     assert "The store could not be written" in complaint
     assert seat.token not in complaint
     assert ",".join(before["your_boats"][0]) not in complaint

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import psutil
 import pytest
 
-from app.service.watch import MOST_WATCHES_PER_SEAT
+from app.service.watching import MOST_WATCHES_EACH
 from app.web.security.connection import MOST_WAITING
 from tests.pages.visitor import Visitor
 from tests.support.api import Seat, api_client
@@ -52,7 +52,7 @@ def test_streams_that_nobody_reads_make_way_and_cost_no_more_memory(own_server):
                 assert client.recv(12) == b"HTTP/1.1 200"
                 seat.do("shuffle")
 
-        open_and_forget(2 * MOST_WATCHES_PER_SEAT)
+        open_and_forget(2 * MOST_WATCHES_EACH)
         before = resident_bytes(own_server)
         open_and_forget(150)
         assert resident_bytes(own_server) - before < 5 * MB  # kept open, they would take 10
@@ -66,9 +66,9 @@ def test_a_vanished_reader_is_seen_to_be_away(server, api, sent_ahead):
     guest = host.join()
     with Visitor(server.url, host.token) as page, page.stream("GET", f"{host.path}/stream") as sent:
         events = (json.loads(line[5:]) for line in sent.iter_lines() if line.startswith("data:"))
-        assert not next(events)["friend"]
+        assert next(events)["flags"]["friend"] == "away"
         with connect(server.port) as client:
             client.sendall(guest.stream_request())
-            assert next(events)["friend"]
+            assert next(events)["flags"]["friend"] == "here"
             client.sendall(sent_ahead)
-        assert not next(events)["friend"]
+        assert next(events)["flags"]["friend"] == "away"

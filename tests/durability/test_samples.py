@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from app.service.records import FORMAT
+from app.service.games.codec import FORMAT
 from tests.durability.sample import SAMPLES, describe_games, fire_somewhere
 from tests.support.services import ANN, BOB
 
@@ -18,8 +18,12 @@ def sample(request):
     return SAMPLES / f"format-{request.param}.sqlite3"
 
 
-@pytest.fixture
-def url(sample, tmp_path):
+@pytest.fixture(params=["sqlite", "redis"])
+def url(request, sample, tmp_path):
+    if request.param == "redis":
+        redis_server = request.getfixturevalue("redis_server")
+        redis_server.load(sample.with_suffix(".redis.json"))
+        return redis_server.url
     return f"sqlite:///{shutil.copy(sample, tmp_path)}"
 
 
@@ -33,13 +37,13 @@ async def test_every_game_reads_as_it_did_when_it_was_saved(sample, url, start_s
 
 async def test_every_battle_and_invitation_can_be_taken_up_and_saved_again(url, start_service):
     service = await start_service(url)
-    tables = [await service.play.look(g.game_id, ANN) for g in await service.lobby.games_of(ANN)]
-    battles = [table for table in tables if table.view.turn == "you"]
+    tables = [await service.play.look(g.game_id, ANN) for g in await service.games.games_of(ANN)]
+    battles = [game for game in tables if game.view.turn == "you"]
     assert len(battles) >= 10
-    for table in battles:
-        await fire_somewhere(service, table, ANN, Random(0))
-    [invite] = [table.invite for table in tables if table.invite]
-    assert (await service.lobby.join(invite, BOB)).their_name == "Zoë 🐸"
+    for game in battles:
+        await fire_somewhere(service, game, ANN, Random(0))
+    [invite] = [game.invite for game in tables if game.invite]
+    assert (await service.games.join(invite, BOB)).their_name == "Zoë 🐸"
 
     played = await describe_games(service)
     await service.close()

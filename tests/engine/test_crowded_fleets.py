@@ -4,9 +4,11 @@ from random import Random
 import pytest
 
 from app.engine.errors import ImpossibleRules
-from app.engine.packing import fit
+from app.engine.fitting import fit, fits_easily
+from app.engine.presets import PRESETS
 from app.engine.rules import Rules
 from tests.engine import paper
+from tests.support.services import refused_saying
 
 
 def brimming_rules(rng):
@@ -29,7 +31,8 @@ def test_a_fleet_is_refused_exactly_when_trying_everything_finds_no_room():
         if fits:
             assert paper.is_legal(rules, paper.boats_of(rules, fit(rules))), rules
         else:
-            with pytest.raises(ImpossibleRules, match="does not fit"):
+            assert not fits_easily(rules)
+            with refused_saying(ImpossibleRules, "does not fit"):
                 fit(rules)
     assert min(verdicts[True], verdicts[False]) >= 20
 
@@ -47,5 +50,9 @@ def test_known_limits_are_met_and_not_passed(lake, length, most):
         return Rules(lake.width, lake.height, (length,) * count, lake.touching)
 
     assert len(fit(with_boats(most)).boats) == most
-    with pytest.raises(ImpossibleRules, match=r"does not fit.*bigger lake"):
+    with refused_saying(ImpossibleRules, r"does not fit.*bigger lake"):
         fit(with_boats(most + 1))
+
+
+def test_no_preset_needs_a_search():
+    assert all(map(fits_easily, PRESETS.values()))

@@ -6,6 +6,7 @@ from app.engine.errors import Malformed
 from app.engine.layout import read_layout, read_layout_text
 from app.engine.rules import Rules
 from tests.engine import paper
+from tests.support.services import refused_saying
 
 
 def accepts(rules, boats):
@@ -27,17 +28,17 @@ def test_exactly_the_legal_layouts_are_accepted(touching):
     ("text", "reason"),
     [
         ("A1,B1,C1", "has 2 boats, not 1"),
-        ("A1,B1;A3,B3,C3", "Cruiser needs 3 squares"),
+        ("A1,B1;A3,B3,C3", "Cruiser: it needs 3 squares"),
         ("A1,B1,B2;A4,B4", "straight line"),
         ("A1,B1,D1;A4,B4", "straight line"),
         ("D1,E1,A2;A4,B4", "straight line"),
         ("A1,B1,B1;A4,B4", "same square twice"),
-        ("A1,B1,C1;C1,C2", "Cruiser and the Destroyer would overlap"),
-        ("A1,B1,C1;D2,D3", "Cruiser and the Destroyer would touch"),
+        ("A1,B1,C1;C1,C2", "would overlap: Cruiser and Destroyer"),
+        ("A1,B1,C1;D2,D3", "would touch: Cruiser and Destroyer"),
     ],
 )
 def test_an_illegal_layout_is_refused_with_the_reason(text, reason):
-    with pytest.raises(Malformed, match=reason):
+    with refused_saying(Malformed, reason):
         read_layout_text(Rules(5, 4, (3, 2)), text)
 
 

@@ -1,11 +1,12 @@
 import pytest
 
 from app.engine.errors import ImpossibleRules
-from app.engine.names import boat_names, initials
 from app.engine.presets import PRESETS
 from app.engine.rules import BOAT_LENGTHS, Rules
+from app.i18n.boats import boat_names, initials
 
 USUAL = (5, 4, 3, 3, 2)
+SIZES = {"little-pond": (6, 6)}
 # fleet, touching, shots, again_on_hit, pooled, name_hits, sinking
 TABLE = {
     "lake": (USUAL, False, 1, True, False, False, "revealed"),
@@ -13,6 +14,8 @@ TABLE = {
     "paper": (USUAL, False, 1, False, False, True, "named"),
     "fog": (USUAL, False, 1, False, False, False, "silent"),
     "small-boats": ((4, 3, 3, 2, 2, 2, 1, 1, 1, 1), False, 1, True, False, False, "revealed"),
+    "little-pond": ((3, 2, 2), False, 1, True, False, False, "revealed"),
+    "ten-boats": ((5, 4, 4, 3, 3, 3, 2, 2, 2, 2), False, 1, True, False, False, "revealed"),
     "salvo": (USUAL, False, 3, False, True, True, "named"),
     "salvo-afloat": (USUAL, False, "afloat", False, True, True, "named"),
     "salvo-1950": ((5, 4, 3, 2), True, 3, False, True, True, "named"),
@@ -21,7 +24,7 @@ TABLE = {
 
 def test_the_presets():
     assert {name: tuple(rules.axes().values()) for name, rules in PRESETS.items()} == {
-        name: (10, 10, *axes) for name, axes in TABLE.items()
+        name: (*SIZES.get(name, (10, 10)), *axes) for name, axes in TABLE.items()
     }
 
 

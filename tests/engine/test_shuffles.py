@@ -7,7 +7,7 @@ import pytest
 
 from app.engine.presets import PRESETS
 from app.engine.rules import Rules
-from app.engine.shuffle import fair_shuffle, shuffles
+from app.engine.shuffle import fair_shuffle, is_crowded, metropolis_shuffle, shuffles
 from tests.engine import paper
 
 DRAWS_PER_LAYOUT = 30
@@ -40,6 +40,18 @@ def test_that_check_catches_a_shuffle_that_retries_only_the_last_boat():
     assert unevenness(drawn, possible) > 4
 
 
+def test_the_shuffle_for_crowded_fleets_evens_out_that_bias(monkeypatch):
+    monkeypatch.setattr("app.engine.shuffle._METROPOLIS_STEPS", 20)
+    rules, rng = Rules(5, 4, (4, 3), touching=False), Random(1)
+    possible = paper.layouts(rules)
+    layouts = (metropolis_shuffle(rules, rng) for _ in range(DRAWS_PER_LAYOUT * len(possible)))
+    assert abs(unevenness([paper.boats_of(rules, layout) for layout in layouts], possible)) < 4
+
+
+def test_every_preset_but_ten_boats_is_shuffled_exactly():
+    assert [name for name, rules in PRESETS.items() if is_crowded(rules)] == ["ten-boats"]
+
+
 @pytest.mark.parametrize(("preset", "total"), [("lake", 3_851_502_784), ("boxed", 30_093_975_536)])
 def test_the_share_of_attempts_that_succeed_matches_the_known_totals(preset, total):
     rules, rng, attempts = PRESETS[preset], Random(2), 40_000
@@ -51,6 +63,7 @@ def test_the_share_of_attempts_that_succeed_matches_the_known_totals(preset, tot
 @pytest.mark.parametrize(
     "rules",
     [
+        PRESETS["ten-boats"],
         Rules(7, 7, (4, 3, 3, 2, 2, 2, 1, 1, 1, 1)),
         Rules(10, 10, (10,) * 10, touching=True),
         Rules(6, 5, (2,) * 15, touching=True),

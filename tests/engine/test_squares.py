@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from app.engine.errors import Malformed
 from app.engine.grid import grid_of
+from tests.support.services import refused_saying
 
 GRID = grid_of(10, 10)
 
@@ -15,13 +16,26 @@ def test_a_square_is_read_as_people_type_it(text):
 
 @pytest.mark.parametrize("text", ["", "B", "2", "BB2", "B2C", "B²³⁴⁵", "B2 C3", "B" + "1" * 5000])
 def test_what_is_no_square_is_refused_with_an_example(text):
-    with pytest.raises(Malformed, match="like B2"):
+    with refused_saying(Malformed, "like B2"):
+        GRID.parse(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("\u04127", "\u0412 is a Cyrillic"),
+        (" 7-\u0441", "\u0421 is a Cyrillic"),
+        ("\u03927", "\u0392 is a Greek"),
+    ],
+)
+def test_a_look_alike_letter_is_refused_by_its_alphabet(text, cause):
+    with refused_saying(Malformed, cause):
         GRID.parse(text)
 
 
 @pytest.mark.parametrize("text", ["K1", "A0", "A11"])
 def test_a_square_outside_the_lake_is_refused_with_its_extent(text):
-    with pytest.raises(Malformed, match="A1 to J10"):
+    with refused_saying(Malformed, "A1 to J10"):
         GRID.parse(text)
 
 

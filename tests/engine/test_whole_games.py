@@ -11,6 +11,7 @@ from app.engine.game import Game
 from app.engine.layout import read_layout_text
 from app.engine.rules import Rules
 from app.engine.shuffle import shuffle
+from app.engine.view import Ending
 from tests.engine import paper
 from tests.solver.charts import legal_rules
 
@@ -67,7 +68,7 @@ def test_the_engine_agrees_with_the_rules_on_paper(rules, first, seed):
     assert game.view(0).their_layout == layouts[1]
     replayed = started(rules, layouts, first)
     for move in game.moves:
-        replayed = replayed.play(move)
+        replayed = replayed.fire(*move)
     assert replayed == game
 
 
@@ -81,11 +82,11 @@ BATTLE = started(RULES, (LAYOUT, LAYOUT)).fire(0, [4, 5]).fire(1, [4, 5])
     ("move", "code"),
     [
         (lambda: NEW.start(0).fire(0, [0, 1]), "wrong_phase"),
-        (lambda: NEW.resign(0), "wrong_phase"),
+        (lambda: NEW.forfeit(0, Ending.RESIGNED), "wrong_phase"),
         (lambda: NEW.start(0).arrange(0, LAYOUT), "wrong_phase"),
         (lambda: BATTLE.start(0), "wrong_phase"),
-        (lambda: BATTLE.resign(1).fire(0, [0, 1]), "wrong_phase"),
-        (lambda: BATTLE.fire(0, [0, 1]).resign(1), "wrong_phase"),
+        (lambda: BATTLE.forfeit(1, Ending.RESIGNED).fire(0, [0, 1]), "wrong_phase"),
+        (lambda: BATTLE.fire(0, [0, 1]).forfeit(1, Ending.RESIGNED), "wrong_phase"),
         (lambda: BATTLE.fire(1, [0, 1]), "not_your_turn"),
         (lambda: BATTLE.fire(0, [0]), "wrong_volley_size"),
         (lambda: BATTLE.fire(0, [0, 0]), "wrong_volley_size"),
@@ -101,5 +102,5 @@ def test_a_move_against_the_rules_is_refused(move, code):
 
 
 def test_either_seat_may_resign_whoever_is_to_fire():
-    view = BATTLE.resign(1).view(0)
-    assert (view.winner, view.resigned, view.turn) == ("you", True, None)
+    view = BATTLE.forfeit(1, Ending.RESIGNED).view(0)
+    assert (view.winner, view.ended_by, view.turn) == ("you", "resigned", None)

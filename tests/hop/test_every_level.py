@@ -5,14 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.arena.trials import sink
 from app.engine.chart import Chart
 from app.engine.grid import mask_of, squares_of
 from app.engine.layout import checked_layout
 from app.engine.presets import PRESETS
 from app.engine.rules import Rules
 from app.engine.shuffle import shuffle
-from app.hop import Level, choose_volley, hide
+from app.hop import Level, choose_volley, hide, shooter, sink
 from tests.solver.charts import (
     AWKWARD_RULES,
     examples,
@@ -42,7 +41,7 @@ def test_under_any_rules_legal_volleys_sink_the_fleet(level, rules, seed):
     fleet, chart = checked_layout(rules, hide(level, rules, rng).boats), Chart(rules)
     while fleet.occupied & chart.unfired:
         volley = legal_volley(level, chart, rng, afloat=rng.randint(1, len(rules.fleet)))
-        if level != Level.EASY and mask_of(volley) & chart.dimmed:
+        if level not in (Level.GENTLE, Level.EASY) and mask_of(volley) & chart.dimmed:
             assert not chart.unfired & ~chart.dimmed & ~mask_of(volley)
         chart = fire(chart, fleet, volley)
 
@@ -64,10 +63,10 @@ def test_impossible_reports_still_get_a_legal_volley(level):
 def test_two_fleets_get_the_same_shots_until_their_reports_differ(level):
     rules, longest = Rules(5, 5, (3, 2), touching=True, sinking="named"), 0
     for seed in range(8):
-        game = sink(level, rules, shuffle(rules, Random(seed)), Random(f"shots {seed}"))
+        game = sink(shooter(level, Random(f"shots {seed}")), rules, shuffle(rules, Random(seed)))
         for told in range(2, len(game.reports), 3):
             *_, twin = layouts = fitting_layouts(Chart.of(rules, game.reports[:told]))
-            other = sink(level, rules, twin, Random(f"shots {seed}"))
+            other = sink(shooter(level, Random(f"shots {seed}")), rules, twin)
             assert other.reports[:told] == game.reports[:told]
             assert other.reports[told].squares == game.reports[told].squares
             longest = max(longest, told * (len(layouts) > 1))
@@ -95,6 +94,7 @@ def test_a_volley_that_cannot_be_fired_is_refused(level, size):
         ("lake", Level.HARD, 100, 37, 41),
         ("lake", Level.MASTER, 40, 35.5, 41.5),
         ("boxed", Level.MASTER, 30, 39, 49),
+        ("salvo", Level.MEDIUM, 100, 19, 20.7),
         ("salvo", Level.HARD, 80, 16.5, 18.5),
         ("salvo", Level.MASTER, 60, 13.5, 15.5),
     ],
@@ -102,7 +102,9 @@ def test_a_volley_that_cannot_be_fired_is_refused(level, size):
 def test_strength_is_about_as_documented(preset, level, games, fewest, most):
     """Few games, so only a broken level fails. The benchmark gives the fine figures."""
     rules, rng = PRESETS[preset], Random(1)
-    needed = [len(sink(level, rules, shuffle(rules, rng), rng).reports) for _ in range(games)]
+    needed = [
+        len(sink(shooter(level, rng), rules, shuffle(rules, rng)).reports) for _ in range(games)
+    ]
     assert fewest <= fmean(needed) <= most
 
 

@@ -4,14 +4,13 @@ from statistics import fmean
 import numpy as np
 import pytest
 
-from app.arena.trials import sink
 from app.engine.errors import ImpossibleRules
 from app.engine.layout import checked_layout
 from app.engine.presets import PRESETS
 from app.engine.rules import Rules
 from app.engine.shuffle import shuffle
-from app.hop import Level, hide
-from app.hop.rehearsal import shots_needed
+from app.hop import Level, hide, shooter, sink
+from app.hop.hiding import shots_needed
 from tests.solver.charts import AWKWARD_RULES
 
 LAKE = PRESETS["lake"]
@@ -19,10 +18,10 @@ LAKE = PRESETS["lake"]
 
 def shots_of_hard(fleets):
     rng = Random(0)
-    return [sink(Level.HARD, LAKE, fleet, rng).shot_count for fleet in fleets]
+    return [sink(shooter(Level.HARD, rng), LAKE, fleet).shot_count for fleet in fleets]
 
 
-@pytest.mark.parametrize("level", [Level.EASY, Level.MEDIUM, Level.HARD])
+@pytest.mark.parametrize("level", [Level.GENTLE, Level.EASY, Level.MEDIUM, Level.HARD])
 def test_the_lower_levels_hide_by_a_plain_shuffle(level):
     assert hide(level, LAKE, Random(5)) == shuffle(LAKE, Random(5))
 

@@ -2,15 +2,14 @@
 
 from dataclasses import replace
 from random import Random
-
-import numpy as np
-import pytest
+from statistics import fmean
 
 from app.engine.chart import Chart
+from app.engine.grid import mask_of
 from app.engine.layout import read_layout_text
+from app.engine.presets import PRESETS
 from app.engine.rules import Rules
-from app.hop import Level, choose_volley
-from app.hop.nets import net_appeal
+from app.hop import Level, adviser, choose_volley, shooter, sink
 from tests.solver.charts import fire
 
 POOLED = Rules(6, 6, (2,), shots=3, again_on_hit=False, pooled=True, sinking="named")
@@ -52,10 +51,29 @@ def test_a_pooled_volley_asks_a_question_whose_answer_is_not_known():
     assert all(len({name[1] for name in volley}) == 1 for volley in volleys(chart, 2))
 
 
-def test_the_net_that_is_nearly_finished_appeals_most():
-    grid = Rules(4, 4, (2,)).grid
-    cost = np.ones(grid.size, np.float32)
-    cost[[grid.parse(name) for name in ("A1", "C1", "B2", "D2", "A3", "C3")]] = 0
-    appeal = net_appeal(grid, 2, cost)
-    assert {grid.names[square] for square in (appeal > 0.9).nonzero()[0]} == {"B4", "D4"}
-    assert appeal[grid.parse("B4")] + appeal[grid.parse("A4")] == pytest.approx(1)
+def test_a_last_volley_fires_at_squares_that_can_win_together():
+    """The likeliest squares are B1 and E5, which no one place joins."""
+    rules = replace(POOLED, fleet=(2,), shots=2, name_hits=True)
+    chart = chart_with_only(rules, "A1,B1", "A1 B1 C1 B2 E4 D5 E5 F5 E6")
+    grid = rules.grid
+    for volley in volleys(chart, 2):
+        assert mask_of(map(grid.parse, volley)) in grid.places(2)
+
+
+def test_his_style_varies_the_opening_and_stays_the_same_for_a_seed():
+    chart = Chart(PRESETS["lake"])
+    openings = [
+        [choose_volley(Level.MASTER, chart, 1, Random(luck), style=style) for style in range(80)]
+        for luck in (0, 1)
+    ]
+    assert openings[0] == openings[1] and len(set(openings[0])) > 16
+
+
+def test_the_fleet_that_outlasts_his_plain_advice_does_not_outlast_him():
+    rules, rng = PRESETS["lake"], Random(0)
+    fleet = read_layout_text(rules, "E10,F10,G10,H10,I10;B1,C1,D1,E1;J6,J7,J8;A5,A6,A7;A9,A10")
+    plain, himself = (
+        fmean(sink(player(Level.MASTER, rng), rules, fleet).shot_count for _ in range(25))
+        for player in (adviser, shooter)
+    )
+    assert himself < 46 < plain

@@ -1,5 +1,6 @@
 """The real command: how it starts, refuses, logs and ends."""
 
+import json
 import os
 import signal
 import socket
@@ -12,24 +13,9 @@ import pytest
 
 from app.cli import main
 from tests.support.api import Seat, api_client
-from tests.support.server import COMMAND, PATIENCE, ROOT, Server, environment
+from tests.support.server import COMMAND, PATIENCE, ROOT, Server, complaint, connect, environment
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals and terminals")
-
-
-def complaint(*arguments, **settings):
-    """The one line with which the command gives up."""
-    finished = subprocess.run(
-        [*COMMAND, "serve", *arguments],
-        env=environment(**{"SEA_BATTLE_STORE": "memory://", **settings}),
-        cwd=ROOT,
-        capture_output=True,
-        text=True,
-        timeout=PATIENCE,
-    )
-    assert (finished.returncode, finished.stdout) == (1, "")
-    [line] = finished.stderr.splitlines()
-    return line
 
 
 def test_a_port_in_use_is_explained_before_the_store_is_opened(server):
@@ -41,16 +27,16 @@ def test_a_file_that_another_server_uses_is_refused(tmp_path):
     store = f"sqlite:///{tmp_path / 'games'}"
     with Server(store) as first, api_client(first.url) as api:
         seat = Seat.in_battle(api)
-        assert "in use by another server" in complaint("--port", "0", SEA_BATTLE_STORE=store)
+        assert "in use by another server" in complaint(SEA_BATTLE_STORE=store)
         seat.do("fire", squares=["A1"])
 
 
 def test_a_bad_setting_is_explained():
-    assert "SEA_BATTLE_KEEP_DAYS" in complaint("--port", "0", SEA_BATTLE_KEEP_DAYS="soon")
+    assert "SEA_BATTLE_KEEP_DAYS" in complaint(SEA_BATTLE_KEEP_DAYS="soon")
 
 
 def test_a_bad_store_is_explained_without_its_password():
-    line = complaint("--port", "0", SEA_BATTLE_STORE="postgres://hop:lilypad@localhost/games")
+    line = complaint(SEA_BATTLE_STORE="postgres://hop:lilypad@localhost/games")
     assert "sqlite:///PATH" in line
     assert "lilypad" not in line
 
@@ -115,13 +101,41 @@ def test_a_signal_ends_open_streams_and_the_server_cleanly(how, tmp_path):
 
 
 @posix_only
-def test_a_request_that_never_finishes_does_not_hold_up_the_end():
-    with Server("memory://") as server, socket.create_connection(("127.0.0.1", server.port)) as s:
-        s.sendall(
-            b"POST /api/v1/games HTTP/1.1\r\nContent-Length: 9\r\nExpect: 100-continue\r\n\r\n"
-        )
-        assert b"100 Continue" in s.recv(100)
+def test_requests_that_outlast_the_grace_get_the_apis_503_and_the_log_stays_quiet():
+    head = b"POST /api/v1/odds HTTP/1.1\r\nContent-Length: %d\r\nExpect: 100-continue\r\n\r\n"
+    command = (sys.executable, "-m", "tests.hosting.slow_solver")
+    with Server("memory://", command=command) as server, ExitStack() as stack:
+        clients = [stack.enter_context(connect(server.port)) for _ in range(20)]
+        for client in clients:
+            client.sendall(head % 2)
+            assert b"100 Continue" in client.recv(100)
+        for client in clients[1:]:  # the first never sends its body
+            client.sendall(b"{}")
         assert server.stop() == 0
+        for client in clients:
+            answer = client.makefile("rb").read()
+            assert answer.startswith(b"HTTP/1.1 503")
+            assert b"retry-after: 1" in answer
+            assert json.loads(answer.partition(b"\r\n\r\n")[2])["code"] == "solver_busy"
+    assert server.output().endswith("Press Ctrl-C to stop.\n")
+
+
+def test_the_options_of_serve_need_no_command(server, capsys, monkeypatch):
+    monkeypatch.setenv("SEA_BATTLE_STORE", "memory://")
+    assert main(["--port", str(server.port), "--no-browser"]) == 1
+    assert f"Port {server.port} is already in use" in capsys.readouterr().err
+    with pytest.raises(SystemExit, match="0"):
+        main(["--help"])
+    assert "backup" in capsys.readouterr().out
+
+
+def test_a_misspelt_setting_is_warned_of_without_its_value():
+    with Server("memory://", {"SEA_BATTLE_TRUSTED_PROXY": "192.0.2.7"}) as server:
+        [warning] = [line for line in server.output().splitlines() if "WARNING" in line]
+    assert warning.endswith(
+        "SEA_BATTLE_TRUSTED_PROXY is not a setting, and is ignored."
+        " Did you mean SEA_BATTLE_TRUSTED_PROXIES?"
+    )
 
 
 def test_nothing_of_a_game_is_logged():
@@ -137,4 +151,7 @@ def test_nothing_of_a_game_is_logged():
             head = f"PUT /api/v1{host.path}/layout HTTP/1.1\r\nContent-Length: 99\r\n"
             cut_short.sendall(f"{head}Authorization: Bearer {host.token}\r\n\r\n{{".encode())
         host.do("start")
-    assert server.output() == f"Sea Battle is ready at {server.url}\nPress Ctrl-C to stop.\n"
+    assert server.output() == (
+        f"Sea Battle is ready at {server.url}\n"
+        "Games are kept in memory, until the server stops\nPress Ctrl-C to stop.\n"
+    )

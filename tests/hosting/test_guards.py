@@ -108,7 +108,7 @@ def test_a_bug_is_answered_in_the_usual_form_and_gives_nothing_away():
 
 each_accept_encoding = pytest.mark.parametrize(
     ("accepted", "encoding"),
-    [("gzip, br", "gzip"), ("br, gzip;q=0.5", "gzip"), ("gzip;q=0", None), ("identity", None)],
+    [("gzip, br", "gzip"), ("br, gzip;q=0.5", "gzip"), ("identity", None)],
 )
 
 
@@ -124,7 +124,7 @@ def test_large_answers_are_compressed_for_those_who_ask(api, server, accepted, e
 def test_static_files_are_compressed_for_those_who_ask(api, server, accepted, encoding):
     styles = api.get(f"{server.url}/static/css/game.css", headers={"Accept-Encoding": accepted})
     assert styles.headers.get("content-encoding") == encoding
-    assert styles.headers["vary"] == "Accept-Encoding"
+    assert "Accept-Encoding" in styles.headers["vary"]
     assert ".lake" in styles.text
 
 

@@ -15,8 +15,9 @@ from tests.pages.visitor import HTMX, Visitor, field
 from tests.support.server import ROOT
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 12))
-_SOURCES = " ".join(path.read_text("utf-8") for path in (ROOT / "app/web/pages").glob("*.py"))
-FIELDS = sorted(set(re.findall(r'(?:get\(|\[)"([a-z_]+)"', _SOURCES)) | {"width", "height"})
+_SOURCES = " ".join(path.read_text("utf-8") for path in (ROOT / "app/web/pages").rglob("*.py"))
+_FIELD_NAMES = r'(?:get\(|\[)"([a-z_]+)"', r"(\w+): Annotated\[.*(?:Form|Query)\("
+FIELDS = sorted({"width", "height"}.union(*(re.findall(one, _SOURCES) for one in _FIELD_NAMES)))
 SENSIBLE = {
     "do": ["fire", "hint", "assistant", "shuffle", "start", "turn"],
     "tool": ["aim", "water", "0", "9"],
@@ -68,10 +69,10 @@ def test_odd_input_is_answered_without_a_server_error(visitor, method, route):
         cookies = (
             f"sea_battle_player={secret}; sea_battle_draft={odd}; sea_battle_choice=rules:{odd}"
         )
-        answer = visitor.request(
+        with visitor.stream(  # an event stream would never end
             method,
             path.replace("{path:path}", odd) + (f"?{fields}" if method == "GET" else ""),
             content=fields if method == "POST" else None,
             headers=rng.choice([HTMX, {}]) | rng.choice([{"Cookie": cookies}, {}]),
-        )
-        assert answer.status_code != 500, (path, fields, odd)
+        ) as answer:
+            assert answer.status_code != 500, (path, fields, odd)

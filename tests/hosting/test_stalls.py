@@ -8,6 +8,9 @@ from contextlib import suppress
 
 import pytest
 
+from app.coach.trials import Unfinished
+from app.service.askers import current_asker
+from app.service.workers import WorkerPool
 from app.settings import Settings
 from app.web.factory import create_app
 from app.web.security.connection import STALLED_SECONDS
@@ -29,6 +32,10 @@ class ServerInThread(GameServer):
     def let_time_pass(self):
         later = time.monotonic() + STALLED_SECONDS + 1
         self._loop.call_soon_threadsafe(self.drop_stalled_connections, later)
+
+    def lose_the_listener(self):
+        """As Windows does after one failed accept."""
+        self._loop.call_soon_threadsafe(self.servers[0].close)
 
     def has_unsent_answers(self):
         return any(c.flow.write_paused for c in list(self.server_state.connections))
@@ -65,4 +72,33 @@ def test_a_reader_who_has_stopped_is_dropped_quietly(threaded, caplog):
         wait_until(threaded.has_unsent_answers)
         threaded.let_time_pass()
         wait_until(lambda: not threaded.server_state.connections | threaded.server_state.tasks)
+    assert not caplog.records
+
+
+def test_a_listening_socket_that_was_closed_is_opened_again(threaded):
+    [first] = threaded.servers
+    threaded.lose_the_listener()
+    wait_until(lambda: threaded.servers not in ([first], []))
+    with api_client(f"http://127.0.0.1:{threaded.port}") as api:
+        Seat.create(api)
+
+
+def test_a_review_is_given_up_when_its_client_leaves(threaded, monkeypatch, caplog):
+    asked = []
+
+    async def work_for_ever(workers, *_):
+        asked.append(current_asker())
+        await asyncio.sleep(0.01)
+        return Unfinished(work_for_ever)
+
+    with api_client(f"http://127.0.0.1:{threaded.port}") as api:
+        seat = Seat.in_battle(api, opponent="gentle")
+        seat.do("fire", squares=["A1"])
+        monkeypatch.setattr(WorkerPool, "background", work_for_ever)
+        seat.do("resign")
+    with connect(threaded.port) as client:
+        client.sendall(seat.stream_request().replace(b"/events", b"/review"))
+        wait_until(lambda: asked and threaded.server_state.tasks)
+        assert not asked[-1].has_gone()
+    wait_until(lambda: not threaded.server_state.tasks and asked[-1].has_gone())
     assert not caplog.records

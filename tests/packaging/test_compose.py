@@ -15,7 +15,9 @@ def test_its_redis_and_settings_serve_a_game_that_outlives_redis(tmp_path):
     [example] = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)
     services = yaml.safe_load(example.replace("${REDIS_PASSWORD:?}", "lilypad"))["services"]
     _, *options = services["redis"]["command"].split()
-    settings = services["game"]["environment"]
+    settings = services["game2"]["environment"]
+    ports = [services[name]["ports"] for name in ("game1", "game2")]
+    assert ports == [["127.0.0.1:8001:8000"], ["127.0.0.1:8002:8000"]]  # a range may clash
 
     with RedisServer(tmp_path, *options, password="lilypad") as redis:
         store = settings.pop("SEA_BATTLE_STORE").replace("redis:6379", f"127.0.0.1:{redis.port}")

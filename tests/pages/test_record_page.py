@@ -1,32 +1,12 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.web.pages.record import GAMES_PER_PAGE
-from app.web.pages.words.past_games import ago
-from tests.coach.finished import pond_game
-from tests.pages.visitor import Visitor, field, words
-
-POND = "6x6_3-2-2_1_revealed_again"
-# One volley covers ten of the sixteen squares, and the next one all the rest.
-SURE_WIN = "4x4_4-4-3_10_named_touching"
-
-
-def give_up(visitor, rules=POND, level="easy"):
-    path = visitor.start(rules, level).url.path
-    visitor.post(f"{path}/resign")
-    return path
-
-
-def win(visitor, hint=False):
-    """The fleet has eleven squares, so Hop cannot sink it with the one volley that he gets."""
-    page = visitor.start(SURE_WIN)
-    path = page.url.path
-    if hint:
-        visitor.tap(path, field(page, "version"), do="hint")
-    for volley in ("A1 B1 C1 D1 A2 B2 C2 D2 A3 B3", "C3 D3 A4 B4 C4 D4"):
-        visitor.tap(path, visitor.view(path)["version"], do="fire", aim=volley)
-    return path
+from app.web.pages.record.routes import GAMES_PER_PAGE
+from tests.coach.finished import POND, POND_FLEET, friends_in_battle, pond_game
+from tests.pages.tours import SURE_WIN, give_up, win
+from tests.pages.visitor import Visitor, words
 
 
 def reviews_on(page):
@@ -34,7 +14,6 @@ def reviews_on(page):
 
 
 def test_a_newcomer_is_invited_to_play(visitor):
-    visitor.start()
     assert "Nothing here yet" in words(visitor.get("/record"))
 
 
@@ -43,23 +22,23 @@ def test_games_are_added_up_by_rule_set_and_level(visitor):
     page = visitor.get("/record")
     house, pond = words(page).split("Past games")[0].split("Little Pond")
     assert "Won 2 Lost 2 Accuracy 69%" in house
-    assert "Fewest volleys Accuracy Easy 2 0 2 16 shots 69% Hard 0 1 – none yet 0%" in house
-    assert "Fewest shots Accuracy Easy 0 1 – none yet 0%" in pond
-    assert re.findall(r'aria-label="Oldest first: (.*?)"', page.text) == ["69%, 69%"]
+    assert "Fewest volleys Accuracy Easy 2 0 2 16 shots 69% Hard 0 1 – None yet 0%" in house
+    assert "Fewest shots Accuracy Easy 0 1 – None yet 0%" in pond
+    assert re.findall(r'aria-label="Oldest first: (.*?)"', page.text) == ["69% and 69%"]
     assert reviews_on(page) == paths[::-1]
 
 
 def test_a_win_with_a_hint_counts_but_sets_no_best(visitor):
     win(visitor, hint=True)
     said = words(visitor.get("/record"))
-    assert "Easy 1 0 – none yet" in said
+    assert "Easy 1 0 – None yet" in said
     assert "1 hint" in said
 
 
-def test_the_end_screen_praises_a_first_win_and_then_a_run(visitor):
+def test_the_end_screen_praises_a_run_but_calls_no_first_win_a_new_best(visitor):
     paths = [win(visitor) for _ in range(3)]
     screens = [words(visitor.get(path)) for path in paths]
-    assert ["A new best" in said for said in screens] == [True, False, False]
+    assert ["A new best" in said for said in screens] == [False, False, False]
     assert ["Try Medium Hop" in said for said in screens] == [False, False, True]
 
 
@@ -87,9 +66,57 @@ def test_a_friend_keeps_their_side_of_an_erased_game(api, server):
         assert winner.get(f"{host.path}/review").status_code == 200
 
 
+def open_rows(page):
+    """Each row of the games under way, by its game's path."""
+    return dict(re.findall(r'<a href="(/games/\w+)">(.*?)</a>', page.text, re.DOTALL))
+
+
+def test_both_addresses_show_open_and_finished_games(visitor):
+    finished, going = give_up(visitor), visitor.start().url.path
+    for address in ("/games", "/record"):
+        page = visitor.get(address)
+        assert (list(open_rows(page)), reviews_on(page)) == ([going], [finished])
+
+
+def test_a_row_has_its_date_progress_and_lake(api, server):
+    host, _ = friends_in_battle(api, POND, POND_FLEET)
+    for square in ("B1", "D4"):
+        host.do("fire", squares=[square])
+    with Visitor(server.url, host.token) as visitor:
+        page = visitor.get("/games")
+    assert "Little Pond · just now Hits: 1 of 7 Waiting for your friend" in words(page)
+    drawn = dict(re.findall(r'<path class="(\w+)" d="(.*?)"', open_rows(page)[host.path]))
+    assert drawn == {"struck": "M1.5 0.5L1.5 0.5", "missed": "M3.5 3.5L3.5 3.5"}
+
+
+def test_a_row_shows_your_boats_before_the_battle_but_not_on_a_shared_device(visitor):
+    link, here = (visitor.post("/friend", data={"where": at}).url.path for at in ("link", "here"))
+    rows = open_rows(visitor.get("/games"))
+    assert ("<path" in rows[link], "<path" in rows[here]) == (True, False)
+
+
+def test_a_game_that_ended_while_you_were_away_stays_until_it_is_seen(api, server):
+    host, guest = pond_game(api)
+    with Visitor(server.url, host.token) as winner, Visitor(server.url, guest.token) as loser:
+        assert open_rows(winner.get("/games")) == {}
+        for _ in range(2):
+            assert "See how it ended" in open_rows(loser.get("/games"))[guest.path]
+        loser.get(guest.path)
+        page = loser.get("/games")
+        assert (open_rows(page), reviews_on(page)) == ({}, [guest.path])
+
+
 @pytest.mark.parametrize(
-    ("seconds", "said"),
-    [(-5, "just now"), (61, "1 minute ago"), (7300, "2 hours ago"), (86_400 * 45, "1 month ago")],
+    ("page", "action", "fields"),
+    [("/new", "/games", {}), ("/friend", "/friend", {}), ("/friend", "/friend", {"where": "here"})],
 )
-def test_a_game_is_dated_without_a_time_zone(seconds, said):
-    assert ago(seconds) == said
+def test_a_form_that_is_sent_twice_makes_one_game(visitor, page, action, fields):
+    def form_on(shown):
+        return dict(re.findall(r'name="(request_id|boats)" value="(.*?)"', shown.text)) | fields
+
+    form = form_on(visitor.get(page))
+    with ThreadPoolExecutor() as presses:
+        at_once = list(presses.map(lambda _: visitor.post(action, data=form), range(2)))
+    made = {answer.url.path for answer in (*at_once, visitor.post(action, data=form))}
+    assert made == set(open_rows(visitor.get("/games"))) and len(made) == 1
+    assert visitor.post(action, data=form_on(visitor.get(page))).url.path not in made

@@ -1,4 +1,5 @@
 import re
+from html import unescape
 
 import pytest
 
@@ -14,7 +15,7 @@ SHUFFLE_CAVEAT = "The odds assume a shuffled fleet"
 
 def when_ready(visitor, path, headers=None, **query):
     """Ask again for as long as the answer is only progress, as the page itself does."""
-    waiting = 'id="played"' if path.endswith("practice") else 'id="waiting"'
+    waiting = 'id="played"' if path.endswith("comparison") else 'id="waiting"'
     while True:
         page = visitor.get(path, params=query, headers=headers).raise_for_status()
         if waiting not in page.text and "hx-redirect" not in page.headers:
@@ -45,8 +46,8 @@ def test_a_step_shows_the_lake_as_it_was_before_the_shot(pond, server):
     assert squares["F3"].endswith("sunk")
     assert re.match(r"B1, \d+%", squares["B1"])
     assert sum(label.endswith("suggested") for label in squares.values()) == 1
-    assert "Shot 4 of 9: E3. Miss." in words(page)
-    assert "E3 was beside a wreck, so it had to be water. See shot 4" in words(page)
+    assert "Shot 4 of 9: E3. Miss" in words(page)
+    assert "E3 was beside a wreck, so it had to be water." in words(page)
 
 
 def test_luck_on_the_page_agrees_with_the_api(pond, server, api):
@@ -54,7 +55,7 @@ def test_luck_on_the_page_agrees_with_the_api(pond, server, api):
     volleys = api.get(f"{host.path}/review", headers=host.headers).json()["volleys"]
     deserved = sum(volley["shots"][0]["chance"] for volley in volleys)
     said = words(review_by(host, server))
-    assert f"Got 7 hits Deserved {deserved:.1f}" in said
+    assert f"Hits got: 7 Hits deserved: {deserved:.1f}" in said
     assert f"+{7 - deserved:.1f} hits Luck: Very lucky" in said
 
 
@@ -85,13 +86,13 @@ def test_switching_sides_shows_what_the_other_player_sees(pond, server):
     theirs = review_by(host, server, side="opponent", shot=3)
     assert labels(theirs) == labels(review_by(guest, server, shot=3))
     assert labels(theirs) != labels(review_by(host, server, shot=3))
-    assert "Your friend’s shots" in words(theirs)
+    assert "Shots: Your friend" in words(theirs)
 
 
-def test_practice_games_compare_shooting_and_hiding(pond, server):
-    said = words(review_by(pond[0], server, "/practice", HTMX))
+def test_trial_games_compare_shooting_and_hiding(pond, server):
+    said = words(review_by(pond[0], server, "/comparison", HTMX))
     assert 7 <= int(re.search(r"the same fleet in about (\d+) shots", said)[1]) <= 30
-    assert re.search(r"You 9 Master \d+ Hidden .* Your fleet \d+ A shuffle \d+", said)
+    assert re.search(r"You 9 Master \d+ .* average .* Your fleet \d+ The average shuffle \d+", said)
 
 
 @pytest.mark.parametrize(
@@ -135,8 +136,8 @@ def test_one_device_names_both_players(visitor):
         visitor.post(f"{path}/take-device", data={"version": visitor.view(path)["version"]})
     visitor.post(f"{path}/resign")
     page = when_ready(visitor, f"{path}/review")
-    assert {"Ann’s shots", "&lt;Bob&gt;’s shots"} <= set(
-        re.findall(r">([^>]+ shots)</a>", page.text)
+    assert {"Shots: Ann", "Shots: &lt;Bob&gt;"} <= set(
+        re.findall(r">(Shots: [^>]+)</a>", page.text)
     )
 
 
@@ -145,13 +146,62 @@ def test_a_side_that_never_fired_is_told_so(api, server):
     assert "before this side fired a shot" in words(review_by(host, server))
 
 
+def test_the_released_address_of_the_comparison_leads_to_it(pond, server):
+    page = review_by(pond[0], server, "/practice", side="opponent")
+    assert str(page.url).endswith(f"{pond[0].path}/review?side=opponent#comparison")
+
+
+def test_the_notes_under_the_lake_do_not_run_together(visitor):
+    path = visitor.start("salvo").url.path
+    visitor.tap(path, visitor.view(path)["version"], do="fire", aim="A1 B2 C3")
+    visitor.post(f"{path}/resign")
+    said = words(when_ready(visitor, f"{path}/review", side="opponent"))
+    assert "fired there. Hop never sees the boats that he is firing at. The odds assume" in said
+
+
 def test_a_game_under_way_gives_nothing_away(visitor):
     path = visitor.start(POND).url.path
     assert visitor.get(f"{path}/review", params={"side": "opponent"}).url.path == path
-    for part in "step", "practice":
+    for part in "step", "comparison", "try":
         assert visitor.get(f"{path}/review/{part}", headers=HTMX).status_code == 409
 
 
-@pytest.mark.parametrize("part", ["", "/step", "/practice"])
+@pytest.mark.parametrize("part", ["", "/step", "/comparison"])
 def test_a_stranger_finds_no_review(pond, visitor, part):
     assert visitor.get(f"{pond[0].path}/review{part}").status_code == 404
+
+
+def test_a_game_played_by_hints_says_so_and_has_no_skill(visitor):
+    path = visitor.start("4x4_2_1_revealed_again", "gentle").url.path
+    while (view := visitor.view(path))["phase"] == "battle":
+        visitor.tap(path, view["version"], do="hint")
+        hinted = re.search(r'aria-label="(\w+),[^"]*hint', visitor.get(path).text)[1]
+        visitor.tap(path, view["version"], square=hinted)
+    said = words(when_ready(visitor, f"{path}/review"))
+    assert "Played by hints" in said and "not count for Skill" in said
+    assert "Masterly" not in said
+    assert visitor.view(f"{path}/review")["skill"] is None
+
+
+def test_a_step_opens_on_the_board_as_it_stood(pond, server, visitor):
+    page = review_by(pond[0], server, shot=4)
+    board = visitor.get(unescape(re.search(r'id="to-board" href="(.*?)"', page.text)[1]))
+    marks = r'data-square="(\w+)"[^>]*data-mark="(\w+)"'
+    assert set(re.findall(marks, board.text)) == {("D4", "miss"), ("F3", "sunk"), ("F4", "sunk")}
+
+
+def test_how_to_play_links_each_tip_to_its_lesson(visitor):
+    links = re.findall(r'href="(/practice/lessons/\w+)"', visitor.get("/how-to-play").text)
+    assert [visitor.get(link).status_code for link in set(links)] == [200] * 3
+
+
+def test_a_solo_game_is_reviewed_with_one_side_and_no_hiding(api, server):
+    seat = Seat.create(api, opponent="none", rules="little-pond")
+    if seat.view()["phase"] == "setup":
+        seat.do("start")
+    while (view := seat.view())["phase"] == "battle":
+        seat.fire_next(view)
+    said = words(review_by(seat, server, side="opponent"))
+    assert "Skill:" in said and "Your shots" not in said
+    said = words(review_by(seat, server, "/comparison", HTMX))
+    assert "Master sinks the same fleet" in said and "average" not in said

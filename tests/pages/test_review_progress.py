@@ -3,7 +3,7 @@ import pytest
 
 from app.settings import Settings
 from app.web.factory import create_app
-from app.web.pages import review
+from app.web.pages.review import routes
 from tests.pages.visitor import HTMX, words
 
 pytestmark = pytest.mark.anyio
@@ -28,9 +28,9 @@ async def test_a_review_that_is_not_ready_shows_progress_until_it_is(client, mon
     await client.post(f"/api/v1{path}/resign")
 
     with monkeypatch.context() as impatient:
-        impatient.setattr(review, "_PATIENCE", 0)
+        impatient.setattr(routes, "PATIENCE", 0)
         page = await client.get(f"{path}/review")
-    assert "0 of 1 shot done" in words(page)
+    assert "Done: 0 of 1" in words(page)
     assert f'hx-get="{path}/review?"' in page.text
     while 'id="waiting"' in page.text:
         page = await client.get(f"{path}/review", headers=HTMX)

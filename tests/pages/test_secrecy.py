@@ -1,4 +1,4 @@
-"""Two hidden fleets that give the same reports must give the player the same pages and JSON."""
+"""Two hidden fleets that give the same reports must give everyone the same pages and JSON."""
 
 from contextlib import asynccontextmanager
 from random import Random
@@ -13,8 +13,10 @@ from app.engine.shuffle import shuffle
 from app.service.service import Service
 from app.settings import Settings
 from app.web.factory import create_app
-from app.web.pages.rule_codes import rules_from
+from app.web.pages.rules.codes import rules_from
+from tests.pages.friends import link_on
 from tests.pages.visitor import HTMX
+from tests.support.services import ANN, BOB
 
 pytestmark = pytest.mark.anyio
 
@@ -62,12 +64,16 @@ async def all_that_is_sent(code, boats, hidden, volleys):
     async with seated_against(hidden) as client:
         started = await client.post("/games", data={"rules": code, "boats": boats})
         path, sent = started.headers["location"], []
+        link = link_on(await client.post(f"{path}/share", follow_redirects=True))
+        onlooker = httpx.AsyncClient(transport=client._transport, base_url=client.base_url)
 
         async def tap(**fields):
             form = {"version": view["version"], **fields}
             sent.append(await client.post(f"{path}/tap", data=form, headers=HTMX))
             sent.extend([await client.get(path), await client.get(f"/api/v1{path}")])
-            return sent[-1].json()
+            after = sent[-1].json()
+            sent.extend([await onlooker.get(link + part) for part in ("", "/review/step")])
+            return after
 
         view = (await client.get(f"/api/v1{path}")).json()
         view = await tap(do="assistant")
@@ -75,7 +81,7 @@ async def all_that_is_sent(code, boats, hidden, volleys):
             if len(volley) == view["shots_allowed"]:  # until a lost boat shrinks the volley
                 view = await tap(do="fire", aim=" ".join(volley))
     assert len(view["your_volleys"]) >= 2
-    text = "\n".join(answer.text for answer in sent)
+    text = "\n".join(answer.text for answer in sent).replace(link, "")
     return text.replace(view["id"], "").replace(view["seal"], "").replace(view["seal"][:8], "")
 
 
@@ -87,3 +93,32 @@ async def test_what_is_sent_depends_on_the_reports_alone(code):
     assert one != other
     sent = [await all_that_is_sent(code, boats, hidden, volleys) for hidden in (one, other)]
     assert sent[0].splitlines() == sent[1].splitlines()
+
+
+async def all_that_an_onlooker_is_sent(rules, fleets, volleys):
+    """Both friends fire the same volleys, so each lake can hide either of the twins."""
+    async with seated_against(None) as onlooker:
+        service = onlooker._transport.app.state.service
+        game = await service.games.invite_friend(ANN, rules, "you")
+        await service.games.join(game.invite, BOB)
+        for player, fleet in zip((ANN, BOB), fleets, strict=True):
+            await service.play.start(game.id, player, fleet)
+        code = await service.sharing.share(game.id, BOB)
+        to_fire, sent = {ANN: list(volleys), BOB: list(volleys)}, []
+        while True:
+            sent += [(await onlooker.get(f"/watch/{code}")).text, await service.sharing.look(code)]
+            player = (ANN, BOB)[sent[-1].turn]
+            size = (await service.play.look(game.id, player)).view.shots_allowed
+            if not to_fire[player] or len(volley := to_fire[player].pop(0)) != size:
+                break
+            await service.play.fire(game.id, player, [rules.grid.parse(name) for name in volley])
+    assert len(sent) > 4
+    return [str(each).replace(code, "") for each in sent]
+
+
+@pytest.mark.parametrize("code", [*PRESETS, *HOUSE_RULES])
+async def test_an_onlooker_is_sent_the_same_whichever_friend_has_which_fleet(code):
+    rules = rules_from(code)
+    twins, volleys = alike_games(rules, Random(code))
+    sent = [await all_that_an_onlooker_is_sent(rules, f, volleys) for f in (twins, twins[::-1])]
+    assert sent[0] == sent[1]

@@ -1,11 +1,13 @@
-import gzip
 import re
 from random import Random
 
 import pytest
 
 from app.engine.presets import PRESETS
+from app.engine.shuffle import shuffle
+from app.storage.sqlite import SqliteStore
 from tests.coach.finished import friends_in_battle
+from tests.pages.test_secrecy import seated_against
 from tests.pages.visitor import HTMX, Visitor, field, words
 from tests.support.api import unfired
 
@@ -45,7 +47,8 @@ def test_a_stranger_is_told_what_anyone_is_told_of_an_unknown_game(visitor, serv
         unknown = stranger.get("/games/0123456789abcdef")
         assert unknown.status_code == 404
         assert "New game" in words(unknown)
-        assert stranger.get(path).text == unknown.text
+        # The language menu carries the page's own address.
+        assert stranger.get(path).text == unknown.text.replace(unknown.url.path, path)
         assert stranger.get(f"{path}/stream").status_code == 404
         for action in ("tap", "resign", "set-up", "take-device", "rematch", "call-off"):
             assert stranger.post(f"{path}/{action}").status_code == 404
@@ -60,7 +63,8 @@ def test_the_answer_to_a_tap_is_at_most_3_kb(visitor, rules):
     while (view := visitor.view(path))["phase"] == "battle":
         squares = unfired(view["rules"], view["your_volleys"])[: view["shots_allowed"]]
         answer = visitor.tap(path, view["version"], do="fire", aim=" ".join(squares))
-        sizes.append(len(gzip.compress(answer.content)))
+        sizes.append(answer.num_bytes_downloaded)  # as sent, whether compressed or not
+    assert min(sizes) > 300
     assert max(sizes[:-1]) <= 3000
 
 
@@ -68,7 +72,7 @@ def test_the_assistants_marks_are_not_sent_twice(api, server):
     host, _ = friends_in_battle(api, "salvo")
     version = host.do("fire", squares=["A1", "C1", "E1"])["version"]
     with Visitor(server.url, host.token) as visitor:
-        assert "A2, certain: water" in visitor.tap(host.path, version, do="assistant").text
+        assert "A2, must be water" in visitor.tap(host.path, version, do="assistant").text
         pencilled = visitor.tap(host.path, version, tool="water", square="J10")
     assert re.findall(r'data-square="(\w+)"', pencilled.text) == ["J10"]
 
@@ -92,3 +96,22 @@ def test_no_form_gives_a_server_error(visitor):
         headers = rng.choice([HTMX, {}])
         assert visitor.post(path, data=form, headers=headers).status_code < 500, (path, form)
         assert visitor.get(path, params=form, headers=headers).status_code < 500, (path, form)
+
+
+@pytest.mark.anyio
+async def test_a_tap_reads_the_game_once_even_from_a_shared_store(monkeypatch):
+    fleet, reads, get = shuffle(PRESETS["lake"], Random(1)), [], SqliteStore.get
+
+    async def counted(store, key):
+        reads.append(key)
+        return await get(store, key)
+
+    async with seated_against(fleet) as client:
+        boats = fleet.text(PRESETS["lake"].grid)
+        path = (await client.post("/games", data={"boats": boats})).headers["location"]
+        form = {"version": field(await client.get(path), "version"), "square": "A1"}
+        monkeypatch.setattr(SqliteStore, "shared", True)
+        monkeypatch.setattr(SqliteStore, "get", counted)
+        answer = await client.post(f"{path}/tap", data=form, headers=HTMX)
+    assert "data-mark" in answer.text
+    assert sum(path.removeprefix("/games/") in key for key in reads) == 1

@@ -7,10 +7,10 @@ from app.engine.layout import read_layout_text
 from app.engine.presets import PRESETS
 from app.engine.report import announce
 from app.engine.rules import Rules
-from app.web.pages.pictures.fleet import their_fleet
-from app.web.pages.words.explaining import tips_for
-from app.web.pages.words.reports import call_of
-from app.web.pages.words.rule_sets import RULE_SETS
+from app.web.pages.parts.fleet import their_fleet
+from app.web.pages.parts.reports import call_of
+from app.web.pages.rules.explaining import tips_for
+from app.web.pages.rules.rule_sets import RULE_SETS
 
 BOATS = "A1,B1,C1,D1,E1;A3,B3,C3,D3;A5,B5,C5;A7,B7,C7;A9,B9"
 LAKE, SALVO = PRESETS["lake"], PRESETS["salvo"]
@@ -35,15 +35,15 @@ def chart_after(rules, volleys):
         (PRESETS["paper"], "A9;B9", "Hit and sunk: Destroyer"),
         (PRESETS["fog"], "A9;B9", "Hit"),
         (replace(LAKE, sinking="announced"), "A9;B9", "Hit and sunk"),
-        (SALVO, "A5 J1 A3", "One miss, two hits: one on the Battleship, one on the Cruiser"),
-        (SALVO, "J1 J2 J3", "Three misses"),
-        (SALVO, "A9 B9 J1", "One miss, two hits: two on the Destroyer. Sunk: Destroyer"),
-        (replace(SALVO, name_hits=False), "A5 J1 A3", "One miss, two hits"),
-        (replace(SALVO, pooled=False), "J1 A3 J2", "Two misses, one hit: A3 on the Battleship"),
+        (SALVO, "A5 J1 A3", "1 miss · 2 hits: Battleship and Cruiser"),
+        (SALVO, "J1 J2 J3", "3 misses"),
+        (SALVO, "A9 B9 J1", "1 miss · 2 hits: Destroyer ×2 · Sunk: Destroyer"),
+        (replace(SALVO, name_hits=False), "A5 J1 A3", "1 miss · 2 hits"),
+        (replace(SALVO, pooled=False), "J1 A3 J2", "2 misses · 1 hit: A3 (Battleship)"),
         (
             replace(SALVO, name_hits=False, sinking="announced"),
             "A9 B9 A1",
-            "Three hits. One boat sunk",
+            "3 hits · 1 boat sunk",
         ),
     ],
 )

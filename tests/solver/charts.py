@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from app.engine.chart import Chart
 from app.engine.errors import ImpossibleRules
+from app.engine.fitting import fit
 from app.engine.grid import mask_of, squares_of
 from app.engine.layout import Layout
-from app.engine.packing import fit
 from app.engine.report import Report, Shot, Sinking, announce
 from app.engine.rules import AFLOAT, SINKING_RULES, Rules
 from app.engine.shuffle import shuffle

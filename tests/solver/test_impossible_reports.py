@@ -6,6 +6,7 @@ from app.engine.chart import Chart
 from app.engine.report import Sinking
 from app.solver import Contradiction, odds
 from tests.solver.impossible import BOXED, IMPOSSIBLE, hit
+from tests.support.services import refused_saying
 
 
 @pytest.mark.parametrize(("rules", "reports"), IMPOSSIBLE.values(), ids=IMPOSSIBLE)
@@ -16,7 +17,7 @@ def test_impossible_reports_are_refused(rules, reports):
 
 
 def test_a_boat_that_is_not_in_the_fleet_cannot_sink():
-    with pytest.raises(Contradiction, match="sinkings of volley 2"):
+    with refused_saying(Contradiction, "sinkings of volley 2"):
         odds(Chart.of(BOXED, [hit(0), hit(1, Sinking(5, None))]))
 
 

@@ -10,7 +10,10 @@ from app.engine.grid import squares_of
 from app.engine.presets import PRESETS
 from app.engine.rules import Rules
 from app.engine.shuffle import shuffle
-from app.solver import Contradiction, counting, odds
+from app.solver import Contradiction, counting, first_impossible, odds
+from app.solver.census import ExactCover, census
+from app.solver.deductions import candidates
+from app.solver.position import Position
 from tests.solver.charts import (
     AWKWARD_RULES,
     VECTORS,
@@ -22,6 +25,7 @@ from tests.solver.charts import (
     random_chart,
     share_covering,
 )
+from tests.solver.impossible import miss
 
 
 @pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["name"])
@@ -54,17 +58,36 @@ def test_reports_spliced_from_two_fleets_are_refused_exactly_when_no_layout_fits
         chart = fire(chart, fleets[chart.shot_count > 5], volley)
     if layouts := fitting_layouts(chart):
         assert odds(chart).layouts == len(layouts)
+        assert first_impossible(chart) is None
     else:
         with pytest.raises(Contradiction):
             odds(chart)
+        first = first_impossible(chart)
+        assert fitting_layouts(Chart.of(rules, chart.reports[:first]))
+        assert not fitting_layouts(Chart.of(rules, chart.reports[: first + 1]))
 
 
-def test_an_empty_lake_of_small_boats_has_the_odds_of_its_mirror_images():
+@pytest.mark.parametrize("preset", ["small-boats", "ten-boats"])
+def test_a_crowded_lake_with_a_miss_in_the_corner_has_the_odds_of_its_mirror_image(preset):
     """No counter reaches this position, but the truth is symmetrical and the errors are not."""
-    lake = np.array(odds(Chart(PRESETS["small-boats"])).chances).reshape(10, 10)
-    images = [np.rot90(side, turns) for side in (lake, lake.T) for turns in range(4)]
-    assert lake == pytest.approx(np.mean(images, axis=0), abs=0.01)
-    assert lake.sum() == pytest.approx(20)
+    rules = PRESETS[preset]
+    lake = np.array(odds(Chart.of(rules, [miss(0)])).chances).reshape(10, 10)
+    assert lake == pytest.approx((lake + lake.T) / 2, abs=0.01)
+    assert lake.sum() == pytest.approx(sum(rules.fleet))
+
+
+def test_the_estimate_of_the_ten_boats_layouts_is_near_their_known_number():
+    """The Haskell package battleship-combinatorics counts them exactly."""
+    chart = Chart(PRESETS["ten-boats"])
+    problem = ExactCover(Position.of(chart, candidates(chart)))
+    found = census(problem, 20_000, np.random.default_rng(1))
+    assert found.layouts == pytest.approx(26_509_655_816_984, rel=0.05)
+
+
+@pytest.mark.parametrize("rules", [Rules(5, 4, (3, 2)), Rules(5, 5, (4, 2, 1))])
+def test_the_odds_of_an_empty_lake_are_those_of_brute_force(rules):
+    truth = share_covering(fitting_layouts(Chart(rules)), rules)
+    assert odds(Chart(rules)).chances == pytest.approx(truth)
 
 
 def test_the_odds_are_repeatable_unless_given_a_random_source():
@@ -75,7 +98,7 @@ def test_the_odds_are_repeatable_unless_given_a_random_source():
 
 @pytest.mark.parametrize("rules", AWKWARD_RULES.values(), ids=AWKWARD_RULES)
 def test_awkward_rules_get_sensible_odds_for_bounded_work(rules, monkeypatch):
-    work, census = [], counting.census
+    work = []
 
     def metered(*arguments):
         work.append((found := census(*arguments)).work)
@@ -92,16 +115,16 @@ def test_awkward_rules_get_sensible_odds_for_bounded_work(rules, monkeypatch):
 
 
 def test_a_search_that_finds_nothing_in_its_budget_is_not_a_contradiction(monkeypatch):
-    searches, census = [], counting.census
+    searches = []
 
-    def starved(puzzle, _, rng):
-        searches.append(census(puzzle, 2, rng))
-        return searches[-1]
+    def starved(problem, _, rng):
+        searches.append(census(problem, 2, rng))
+        return searches[-1]._replace(layouts=0.0, covering=0 * searches[-1].covering)
 
     monkeypatch.setattr(counting, "census", starved)
     chart = random_chart(Rules(7, 7, (3,) * 8), 3, seed=3)
     found = odds(chart, tolerance=0.1)
-    assert searches and not any(search.layouts for search in searches)
+    assert searches
     assert (found.exact, found.layouts) == (False, None)
     assert all(found.chances[square] == 1 for square in squares_of(chart.hits))
     assert 0 < max(found.chances[square] for square in squares_of(chart.unfired)) <= 1

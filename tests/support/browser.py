@@ -30,7 +30,7 @@ _SHOWS_A_LATER_VERSION = "was => Number(document.getElementById('version')?.valu
 _TAKE_TURN = """wanted => {
   const byId = (id) => document.getElementById(id);
   const lake = document.querySelector('[data-lake="theirs"]');
-  const open = [...lake.querySelectorAll("[data-square]:not([data-mark])")];
+  const open = [...lake.querySelectorAll("[data-square]:not([data-mark], [aria-disabled])")];
   const preferred = wanted.flatMap((name) => open.filter((square) => square.value === name));
   const version = Number(byId("version").value);
   const volley = [...new Set([...preferred, ...open])].slice(0, byId("fire")?.dataset.shots ?? 1);
@@ -41,6 +41,8 @@ _TAKE_TURN = """wanted => {
 # The battle screen, less what only records where the player's attention is.
 _SCREEN = """() => {
   const copy = document.getElementById("battle").cloneNode(true);
+  copy.append(document.getElementById("log")?.cloneNode(true) ?? "");
+  copy.querySelector("#cues").remove();
   const own = (name) => !["tabindex", "data-htmx-powered"].includes(name);
   const attributes = (e) => e.getAttributeNames().filter(own).sort().map((n) => e.getAttribute(n));
   const text = (e) => e.children.length ? "" : e.textContent.trim();
@@ -84,12 +86,20 @@ class Player:
         return dict(marked.evaluate_all("all => all.map(s => [s.dataset.square, s.dataset.mark])"))
 
     def unfired(self) -> list[str]:
-        unmarked = self.page.locator('[data-lake="theirs"] [data-square]:not([data-mark])')
+        """The squares that a tap would fire at."""
+        unmarked = self.page.locator('[data-lake="theirs"] .sq:not([data-mark], [aria-disabled])')
         return unmarked.evaluate_all("all => all.map(s => s.dataset.square)")
 
     def boats(self) -> list[list[str]]:
         hulls = self.page.locator('[data-lake="yours"] .hull:not(.illegal)')
         return hulls.evaluate_all("all => all.map(hull => hull.dataset.boat.split(' '))")
+
+    def shots(self) -> list[str]:
+        """Your volleys in the order of firing, by the history."""
+        turns = self.page.locator("#turns .yours").evaluate_all(
+            "all => all.map(turn => [...turn.querySelectorAll('b')].map(b => b.textContent))"
+        )
+        return [volley for turn in reversed(turns) for volley in turn]
 
     def version(self) -> int:
         return self.page.evaluate("() => Number(document.getElementById('version').value)")

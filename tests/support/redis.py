@@ -1,5 +1,6 @@
 """A real redis-server on a free loopback port, with its append-only file on."""
 
+import json
 import shutil
 import socket
 import subprocess
@@ -20,7 +21,7 @@ from tests.support.server import PATIENCE, Server
 
 _PATIENT_COMMAND = f"""
 from app.cli import main
-from app.service.stores import redis
+from app.storage import redis
 redis.PATIENCE_SECONDS = {PATIENCE}
 raise SystemExit(main())
 """
@@ -70,6 +71,29 @@ class RedisServer:
     def game_server(self) -> Server:
         """It never takes a Redis that a busy machine holds up for one that is away."""
         return Server(self.url, command=(sys.executable, "-c", _PATIENT_COMMAND))
+
+    def load(self, sample: Path) -> None:
+        """Write the keys of a sample, such as tests/data/stores/format-1.redis.json, at once."""
+        with self.client.pipeline() as writes:
+            for key, content in json.loads(sample.read_text()).items():
+                if "hash" in content:
+                    writes.hset(key, mapping=content["hash"])
+                elif "zset" in content:
+                    writes.zadd(key, content["zset"])
+                else:
+                    writes.set(key, content["string"])
+            writes.execute()
+
+    def dump(self) -> dict:
+        """Every key, in the form of a sample. Bytes are read as UTF-8."""
+        with redis.Redis("127.0.0.1", self.port, decode_responses=True) as client:
+            readers = {
+                "hash": client.hgetall,
+                "zset": lambda key: dict(client.zrange(key, 0, -1, withscores=True)),
+                "string": client.get,
+            }
+            kinds = {key: client.type(key) for key in sorted(client.keys())}
+            return {key: {kind: readers[kind](key)} for key, kind in kinds.items()}
 
     @contextmanager
     def frozen(self) -> Iterator[None]:

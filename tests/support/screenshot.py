@@ -11,25 +11,61 @@ SIDE_BY_SIDE = """<body style="margin: 0; display: flex; gap: 20px">
 <img height="640" style="border-radius: 14px" src="data:image/png;base64,{}">
 <img height="640" style="border-radius: 14px" src="data:image/png;base64,{}">"""
 
+FREEZE = """ms => document.getAnimations().forEach((animation) => {
+  animation.pause();
+  animation.currentTime = animation.animationName === "founder" ? 4.6 * ms : ms;
+})"""
+FROZEN_AT_MS = 150
 
-def play_well(player: Player, enough) -> None:
-    """Follow Hard's advice until `enough` likes the view, or the game ends."""
+
+def advised_volleys(player: Player):
+    """Until the game ends: its view, and where Hard would fire next."""
     page = player.page
     token = next(c["value"] for c in page.context.cookies() if c["name"] == "sea_battle_player")
     game = page.url.replace("/games/", "/api/v1/games/")
     while True:
         view = page.request.get(game, headers={"Authorization": f"Bearer {token}"}).json()
-        if view["phase"] == "over" or enough(view):
+        if view["phase"] == "over":
             return
         position = {"rules": view["rules"], "volleys": view["your_volleys"], "level": "hard"}
         position["shots"] = view["shots_allowed"]
-        player.take_turn(page.request.post("/api/v1/advice", data=position).json()["squares"])
+        yield view, page.request.post("/api/v1/advice", data=position).json()["squares"]
+
+
+def play_well(player: Player, enough) -> None:
+    for view, squares in advised_volleys(player):
+        if enough(view):
+            return
+        player.take_turn(squares)
+
+
+def freeze_a_sinking(player: Player) -> None:
+    """Plays on until a boat goes down, and stops the page's time while it tilts."""
+    page = player.page
+    page.emulate_media(reduced_motion="no-preference")
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("() => Date.now()") / 1000 + 2)
+    play_well(
+        player, lambda view: view["your_volleys"][-1]["sunk"] and page.locator(".under").count()
+    )
+    page.clock.run_for(400)
+    page.locator(".alarm").evaluate_all("all => all.forEach((old) => old.remove())")
+    page.evaluate(FREEZE, FROZEN_AT_MS)
 
 
 def mid_battle(browser, url, rules, **device) -> str:
     player = Player(browser.new_page(base_url=url, reduced_motion="reduce", **device))
-    player.start(rules)
-    play_well(player, lambda view: view["stats"]["hits"] >= 9)
+    while True:
+        player.start(rules, "medium")
+        play_well(player, lambda view: view["stats"]["hits"] >= 9)
+        if not player.result():
+            break
+    if player.button("Assistant").count():
+        player.button("Assistant").click()
+        player.page.wait_for_selector("#assistant[aria-pressed=true]")
+    else:
+        freeze_a_sinking(player)
+    player.page.mouse.move(0, 0)
     return b64encode(player.page.screenshot()).decode()
 
 

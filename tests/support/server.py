@@ -25,6 +25,21 @@ def environment(**settings: str) -> dict[str, str]:
     return inherited | settings
 
 
+def complaint(*arguments: object, command: Sequence[str] = COMMAND, **settings: str) -> str:
+    """The one line with which the command gives up. By default it is asked to serve."""
+    finished = subprocess.run(
+        [*command, *map(str, arguments or ("serve", "--port", 0))],
+        env=environment(**{"SEA_BATTLE_STORE": "memory://", **settings}),
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+    )
+    assert (finished.returncode, finished.stdout) == (1, "")
+    [line] = finished.stderr.splitlines()
+    return line
+
+
 def connect(port: int) -> socket.socket:
     return socket.create_connection(("127.0.0.1", port), PATIENCE)
 

@@ -1,6 +1,7 @@
 """Fixtures and helpers for the tests of the service and its stores."""
 
 import asyncio
+import re
 from contextlib import contextmanager
 
 import pytest
@@ -9,12 +10,14 @@ from app.engine.errors import Refusal
 from app.engine.grid import squares_of
 from app.engine.presets import PRESETS
 from app.hop import Level
+from app.i18n import in_english
+from app.service.players import Player
 from app.service.service import Service
 from tests.support.redis import RedisServer
 from tests.support.server import PATIENCE
 
 LAKE = PRESETS["lake"]
-ANN, BOB, EVE = "secret-of-ann", "secret-of-bob", "secret-of-eve"
+ANN, BOB, EVE = (Player.of(f"secret-of-{name}") for name in ("ann", "bob", "eve"))
 
 
 @pytest.fixture
@@ -25,7 +28,7 @@ def anyio_backend():
 @pytest.fixture
 def redis_server(tmp_path_factory, monkeypatch):
     """Stores wait long for it, so that a busy machine does not pass for an outage."""
-    monkeypatch.setattr("app.service.stores.redis.PATIENCE_SECONDS", PATIENCE)
+    monkeypatch.setattr("app.storage.redis.PATIENCE_SECONDS", PATIENCE)
     with RedisServer(tmp_path_factory.mktemp("redis")) as running:
         yield running
 
@@ -62,6 +65,20 @@ async def service(start_service):
     return await start_service("memory://")
 
 
+@pytest.fixture(params=["sqlite", "redis"])
+def shared_store_url(request, database):
+    if request.param == "redis":
+        return request.getfixturevalue("redis_server").url
+    return f"sqlite:///{database}"
+
+
+@pytest.fixture
+async def two_servers(shared_store_url, start_service):
+    """One for each friend. On SQLite they are the same one."""
+    first = await start_service(shared_store_url)
+    return first, await start_service(shared_store_url) if first._store.shared else first
+
+
 @contextmanager
 def refused(code):
     with pytest.raises(Refusal) as caught:
@@ -69,25 +86,32 @@ def refused(code):
     assert caught.value.code == code
 
 
+@contextmanager
+def refused_saying(kind, pattern):
+    with pytest.raises(kind) as caught:
+        yield caught
+    assert re.search(pattern, in_english(caught.value.message))
+
+
 async def hop_battle(service, secret=ANN, rules=LAKE):
     layout = await service.dealer.shuffle(rules)
-    return await service.lobby.against_hop(secret, rules, Level.EASY, "you", layout)
+    return await service.games.against_hop(secret, rules, Level.EASY, "you", layout)
 
 
 async def friends_battle(service, rules=LAKE):
-    """Ann's table, with Ann to fire at Bob."""
-    table = await service.lobby.invite_friend(ANN, rules, "you", "Ann")
-    await service.lobby.join(table.invite, BOB, "Bob")
-    await service.play.start(table.id, BOB)
-    return await service.play.start(table.id, ANN)
+    """Ann's view, with Ann to fire at Bob."""
+    game = await service.games.invite_friend(ANN, rules, "you", "Ann")
+    await service.games.join(game.invite, BOB, "Bob")
+    await service.play.start(game.id, BOB)
+    return await service.play.start(game.id, ANN)
 
 
-def boat_squares(table):
-    return squares_of(table.view.your_layout.occupied)
+def boat_squares(game):
+    return squares_of(game.view.your_layout.occupied)
 
 
-def water_squares(table):
-    return squares_of(table.view.rules.grid.everywhere & ~table.view.your_layout.occupied)
+def water_squares(game):
+    return squares_of(game.view.rules.grid.everywhere & ~game.view.your_layout.occupied)
 
 
 async def eventually(condition):
@@ -102,7 +126,7 @@ async def eventually(condition):
             await asyncio.sleep(0.02)
 
 
-async def next_pulse(watch):
+async def next_update(watch):
     """None once the watch has ended."""
     async with asyncio.timeout(PATIENCE):
         return await anext(watch, None)

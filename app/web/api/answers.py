@@ -9,8 +9,8 @@ from app.engine import report as engine
 from app.engine.grid import Grid
 from app.engine.rules import Rules as EngineRules
 from app.engine.rules import ShotsRule, SinkingRule
-from app.engine.view import Phase, Side
-from app.service.table import Table
+from app.engine.view import Ending, Phase, Side
+from app.service.views import SeatView
 
 Chance = Annotated[float, Field(ge=0, le=1)]
 
@@ -70,6 +70,8 @@ class View(TypedDict):
     turn: Annotated[Side | None, Field(description="Null outside the battle.")]
     shots_allowed: Annotated[int, Field(description="The size of your next volley.")]
     winner: Side | None
+    ended_by: Annotated[Ending | None, Field(description="Null until the game is over.")]
+    deadline: Annotated[float | None, Field(description="When the running turn ends (Unix time).")]
     your_boats: list[list[str]]
     their_boats: Annotated[list[list[str]] | None, Field(description="Once the game is over.")]
     your_volleys: list[Report]
@@ -77,6 +79,12 @@ class View(TypedDict):
     stats: Stats
     seal: Annotated[str | None, Field(description="SHA-256 of `seal_text`; null in set-up.")]
     seal_text: Annotated[str | None, Field(description="Once over: a salt, then their boats.")]
+
+
+class NewPlayer(TypedDict):
+    """The token is never shown again."""
+
+    token: str
 
 
 class NewSeat(View):
@@ -130,17 +138,19 @@ def report_json(grid: Grid, report: engine.Report) -> Report:
     }
 
 
-def view_json(table: Table) -> View:
-    view = table.view
+def view_json(game: SeatView) -> View:
+    view = game.view
     grid, chart = view.rules.grid, view.your_chart
     return {
-        "id": table.id,
-        "version": table.version,
+        "id": game.id,
+        "version": game.version,
         "rules": rules_json(view.rules),
         "phase": view.phase,
         "turn": view.turn,
         "shots_allowed": view.shots_allowed,
         "winner": view.winner,
+        "ended_by": view.ended_by,
+        "deadline": game.deadline,
         "your_boats": view.your_layout.names(grid),
         "their_boats": view.their_layout.names(grid) if view.their_layout else None,
         "your_volleys": [report_json(grid, report) for report in chart.reports],
@@ -150,10 +160,10 @@ def view_json(table: Table) -> View:
             "hits": chart.hit_count,
             "accuracy": round(chart.accuracy, 4),
         },
-        "seal": table.seal,
-        "seal_text": table.seal_text,
+        "seal": game.seal,
+        "seal_text": game.seal_text,
     }
 
 
-def new_seat_json(table: Table, token: str) -> NewSeat:
-    return {**view_json(table), "token": token}
+def new_seat_json(game: SeatView, token: str) -> NewSeat:
+    return {**view_json(game), "token": token}

@@ -2,11 +2,25 @@
 
 These models check shapes. Where the engine has a better sentence for a value out of range, the
 range is only described here, and the engine refuses it.
+
+Checking is done on the event loop and only the first fault is told, so it stops at the first.
 """
 
-from typing import Annotated, Any, Literal
+from collections.abc import Container
+from functools import partial
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag, with_config
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Discriminator,
+    Field,
+    Tag,
+    field_validator,
+    model_validator,
+    with_config,
+)
 from typing_extensions import TypedDict
 
 from app.engine.chart import Chart
@@ -16,7 +30,7 @@ from app.engine.presets import PRESETS
 from app.engine.report import Report, Shot, Sinking
 from app.engine.rules import BOAT_LENGTHS, FLEET_SIZES, SIDES, VOLLEY_SIZES, Rules, SinkingRule
 from app.hop import Level
-from app.service.table import First
+from app.service.views import TURN_SECONDS, First
 from app.solver import Contradiction
 
 _MOST_SQUARES = SIDES[-1] ** 2
@@ -32,17 +46,39 @@ def _kind(value: object) -> str:
     return "<word>" if isinstance(value, str) else "<other>"
 
 
+def _whole(value: object) -> object:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _to_the_first_unknown(known: Container[str], value: object) -> object:
+    """Pydantic would describe every unknown field of an object."""
+    if not isinstance(value, dict):
+        return value
+    first = next((name for name in value if name not in known), None)
+    return {name: one for name, one in value.items() if name in known or name == first}
+
+
+def _entries(volleys: list[object], field: str) -> int:
+    lists = (volley.get(field) for volley in volleys if isinstance(volley, dict))
+    return sum(len(entries) for entries in lists if isinstance(entries, list))
+
+
+Item = TypeVar("Item")
+Items = Annotated[list[Item], Field(fail_fast=True)]
+_ALSO_AS_FLOAT = BeforeValidator(_whole)  # to JSON Schema, 5.0 is an integer
+Integer = Annotated[int, _ALSO_AS_FLOAT]
 # Reading squares is done on the event loop, so their length and number are bounded first.
 Square = Annotated[str, Field(max_length=64, examples=["B2"])]
-Boat = Annotated[list[Square], Field(max_length=SIDES[-1])]
-Count = Annotated[int, Field(ge=0, le=_MOST_SQUARES)]
-Side = Annotated[int, _described(SIDES)]
+Boat = Annotated[Items[Square], Field(max_length=SIDES[-1])]
+Count = Annotated[int, Field(ge=0, le=_MOST_SQUARES), _ALSO_AS_FLOAT]
+Side = Annotated[Integer, _described(SIDES)]
 Fleet = Annotated[
-    list[Annotated[int, _described(BOAT_LENGTHS)]], _described(FLEET_SIZES, "minItems", "maxItems")
+    Items[Annotated[Integer, _described(BOAT_LENGTHS)]],
+    _described(FLEET_SIZES, "minItems", "maxItems"),
 ]
 Shots = Annotated[
     Annotated[Literal["afloat"], Tag("<word>")]
-    | Annotated[int, _described(VOLLEY_SIZES), Tag("<other>")],
+    | Annotated[Integer, _described(VOLLEY_SIZES), Tag("<other>")],
     Discriminator(_kind),
 ]
 
@@ -65,13 +101,22 @@ class Axes(TypedDict, total=False):
 
 PresetOrAxes = Annotated[
     Annotated[str, Field(json_schema_extra={"enum": [*PRESETS]}), Tag("<word>")]
-    | Annotated[Axes, Tag("<other>")],
+    | Annotated[
+        Axes,
+        BeforeValidator(partial(_to_the_first_unknown, Axes.__optional_keys__)),
+        Tag("<other>"),
+    ],
     Discriminator(_kind),
 ]
 
 
 class Body(BaseModel):
     model_config = _STRICT
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_one_unknown_field_at_most(cls, value: object) -> object:
+        return _to_the_first_unknown(cls.__pydantic_fields__, value)
 
 
 class WithRules(Body):
@@ -81,24 +126,27 @@ class WithRules(Body):
         if not isinstance(self.rules, str):
             return Rules.from_axes(**self.rules)
         if self.rules not in PRESETS:
-            raise Malformed("unknown_preset", f"The presets are {', '.join(PRESETS)}.")
+            raise Malformed("unknown_preset", presets=", ".join(PRESETS))
         return PRESETS[self.rules]
 
 
 class NewGame(WithRules):
-    opponent: Literal["easy", "medium", "hard", "master", "friend"] = "easy"
+    opponent: Literal["gentle", "easy", "medium", "hard", "master", "friend", "none"] = "easy"
     first: First | None = Field(None, description="By default you, or a coin between friends.")
+    turn_seconds: Annotated[Integer, _described(TURN_SECONDS)] | None = Field(
+        None, description="Between friends: the time for each volley. By default there is no clock."
+    )
 
 
 class Boats(Body):
-    boats: list[Boat] = Field(max_length=FLEET_SIZES[-1], description="In fleet order.")
+    boats: Items[Boat] = Field(max_length=FLEET_SIZES[-1], description="In fleet order.")
 
 
 class Volley(Body):
-    squares: list[Square] = Field(
+    squares: Items[Square] = Field(
         max_length=_MOST_SQUARES, description="As many different squares as `shots_allowed`."
     )
-    version: int | None = Field(None, description="Fire only if the game is at this version.")
+    version: Integer | None = Field(None, description="Fire only if the game is at this version.")
 
 
 class PastShot(Body):
@@ -122,15 +170,15 @@ class PastSinking(Body):
 class PastVolley(Body):
     """A Report, as a View gives it. The volley may be of any size."""
 
-    shots: list[PastShot] = Field(min_length=1)
+    shots: Items[PastShot] = Field(min_length=1)
     hits: Count
-    damage: list[Count] | None = None
-    sunk: list[PastSinking] = Field([], max_length=FLEET_SIZES[-1])
+    damage: Items[Count] | None = None
+    sunk: Items[PastSinking] = Field([], max_length=FLEET_SIZES[-1])
 
     def read(self, rules: Rules) -> Report:
         """The solver judges whether it could be true. A chart needs only this much of it."""
         if self.damage is not None and len(self.damage) != len(rules.fleet):
-            raise Contradiction("A volley's damage has one number for each boat of the fleet.")
+            raise Contradiction("damage_for_each_boat")
         return Report(
             shots=tuple(shot.read(rules.grid) for shot in self.shots),
             hits=self.hits,
@@ -140,17 +188,27 @@ class PastVolley(Body):
 
 
 class Position(WithRules):
-    volleys: list[PastVolley] = []
+    volleys: Items[PastVolley] = []
+
+    @field_validator("volleys", mode="before")
+    @classmethod
+    def _no_longer_than_any_game(cls, volleys: object) -> object:
+        if isinstance(volleys, list):
+            if _entries(volleys, "shots") > _MOST_SQUARES:
+                raise Contradiction("more_shots_than_squares")
+            if _entries(volleys, "sunk") > FLEET_SIZES[-1]:
+                raise Contradiction("impossible_reports")
+        return volleys
 
     def read_chart(self) -> Chart:
         rules = self.read_rules()
         if sum(len(volley.shots) for volley in self.volleys) > rules.grid.size:
-            raise Contradiction("These volleys have more shots than the lake has squares.")
+            raise Contradiction("more_shots_than_squares")
         return Chart.of(rules, [volley.read(rules) for volley in self.volleys])
 
 
 class Question(Position):
     level: Level = Field(Level.MASTER, strict=False)
-    shots: int | None = Field(
+    shots: Integer | None = Field(
         None, description='The size of the volley wanted. Needed where the rules say "afloat".'
     )

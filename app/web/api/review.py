@@ -7,9 +7,10 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from app.coach.review import Verdict
-from app.service.reviews import shooter_at
+from app.service.review import score_of, shooter_at
 from app.web.api.answers import Chance
-from app.web.api.calls import GameId, Token, errors, new_router
+from app.web.api.calls import Caller, GameId, errors, new_router
+from app.web.security.costs import THINKING, costs
 from app.web.state import service_of
 
 router = new_router()
@@ -28,14 +29,19 @@ class ReviewedVolley(TypedDict):
 
 class Review(TypedDict):
     volleys: list[ReviewedVolley]
+    skill: Annotated[
+        int | None,
+        Field(ge=0, le=100, description="As on the page. Null if no volley was fired unhinted."),
+    ]
 
 
 @router.get("/games/{id}/review", responses=errors(401, 404, 409, 422, 503))
-async def review_game(request: Request, game_id: GameId, token: Token) -> Review:
+@costs(THINKING)
+async def review_game(request: Request, game_id: GameId, player: Caller) -> Review:
     """Once the game is over: your volleys, with the odds as they stood before each."""
     service = service_of(request)
-    shooter = shooter_at(await service.play.look(game_id, token), "you")
-    verdicts = await service.coach.review(shooter)
+    shooter = shooter_at(await service.play.look(game_id, player), "you")
+    verdicts = await service.coach.reviews.verdicts(shooter)
     names, boats = shooter.chart.rules.grid.names, shooter.target.occupied
 
     def volley_json(verdict: Verdict) -> ReviewedVolley:
@@ -49,4 +55,4 @@ async def review_game(request: Request, game_id: GameId, token: Token) -> Review
         ]
         return {"shots": shots, "suggested": [names[square] for square in verdict.suggested]}
 
-    return {"volleys": [volley_json(verdict) for verdict in verdicts]}
+    return {"volleys": list(map(volley_json, verdicts)), "skill": score_of(shooter, verdicts).skill}

@@ -5,19 +5,24 @@ Their addresses carry a fingerprint of the whole folder, so browsers may keep th
 
 import gzip
 import re
+from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from app.web.compression import accepts_gzip
-
-_MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".png": "image/png",
+    ".svg": "image/svg+xml; charset=utf-8",
+    ".webmanifest": "application/manifest+json",
+}
 _CSS_IMPORT = re.compile(rb'@import "(.+?)";')
 
 
@@ -33,10 +38,15 @@ def folder(name: str) -> Path:
     return package / name if (package / name).is_dir() else package.parent / name
 
 
+def _with_imports(sheet: Path) -> bytes:
+    """One request fetches a whole style sheet. So a `url()` is relative to the outermost one."""
+    return _CSS_IMPORT.sub(
+        lambda found: _with_imports(sheet.parent / found[1].decode()), sheet.read_bytes()
+    )
+
+
 def _read(path: Path) -> _Asset:
-    content = path.read_bytes()
-    if path.suffix == ".css":  # one request for the whole style sheet
-        content = _CSS_IMPORT.sub(lambda m: (path.parent / m[1].decode()).read_bytes(), content)
+    content = _with_imports(path) if path.suffix == ".css" else path.read_bytes()
     return _Asset(content, gzip.compress(content), _MEDIA_TYPES.get(path.suffix, "text/plain"))
 
 
@@ -56,6 +66,12 @@ def asset_url(name: str) -> str:
     return f"/static/{_fingerprint()}/{name}"
 
 
+def asset_urls(kind: Literal["css", "js"], screens: Iterable[str]) -> list[str]:
+    """These screens' style sheets or scripts. A screen need not have both."""
+    names = (f"{kind}/{screen}.{kind}" for screen in screens)
+    return [asset_url(name) for name in names if name in _assets()]
+
+
 async def _serve(request: Request) -> Response:
     asked = request.path_params["path"]
     fingerprint, _, name = asked.partition("/")
@@ -67,7 +83,7 @@ async def _serve(request: Request) -> Response:
         "Cache-Control": "public, max-age=31536000, immutable" if current else "no-cache",
         "Vary": "Accept-Encoding",
     }
-    if not accepts_gzip(request.scope):
+    if asset.media_type == "image/png" or "gzip" not in request.headers.get("accept-encoding", ""):
         return Response(asset.plain, 200, headers, asset.media_type)
     return Response(asset.gzipped, 200, headers | {"Content-Encoding": "gzip"}, asset.media_type)
 

@@ -1,42 +1,24 @@
-"""What a browser sends: its cookies and its forms."""
+"""Who is asking: a browser's cookies, and the player that they make it."""
 
 import re
-from collections.abc import Mapping
-from contextlib import suppress
-from typing import NamedTuple, TypeAlias, get_args
-from urllib.parse import parse_qsl, urlencode
+from typing import Annotated
 
+from fastapi import Depends
 from starlette.requests import Request
 from starlette.responses import Response
 
-from app.engine.errors import Malformed
-from app.engine.presets import DEFAULT_RULES
-from app.engine.rules import Rules
-from app.hop import Level
 from app.service import keys
-from app.service.table import First
+from app.service.players import Player
+from app.service.views import SeatView
 from app.web.address import is_https
-from app.web.pages.rule_codes import code_of, rules_from
-
-Form: TypeAlias = Mapping[str, str]
+from app.web.state import service_of
 
 _SECRET = re.compile(r"[0-9a-f]{32}")
 _COOKIE_SECONDS = 400 * 24 * 3600  # the most that browsers allow; each visit renews it
-_FIRSTS: dict[str, First] = {first: first for first in get_args(First)}
-_LEVELS = {level.value: level for level in Level}
 
 
 def is_htmx(request: Request) -> bool:
     return "hx-request" in request.headers
-
-
-async def form_of(request: Request) -> Form:
-    return dict(parse_qsl((await request.body()).decode(errors="replace"), keep_blank_values=True))
-
-
-def whole_number(text: str | None) -> int | None:
-    text = (text or "").strip()
-    return int(text) if text.isdecimal() and len(text) < 10 else None
 
 
 def _cookie_name(request: Request, name: str) -> str:
@@ -70,28 +52,26 @@ def secret_of(request: Request) -> str:
     return secret
 
 
-class Choice(NamedTuple):
-    """How this browser likes to play. It lives in a cookie, so a visit stores nothing."""
-
-    rules: Rules = DEFAULT_RULES
-    level: Level = Level.EASY
-    first: First = "you"
-
-    def updated(self, fields: Form) -> "Choice":
-        return Choice(
-            rules_from(fields["rules"]) if fields.get("rules") else self.rules,
-            _LEVELS.get(fields.get("level", ""), self.level),
-            _FIRSTS.get(fields.get("first", ""), self.first),
-        )
-
-    def remember(self, request: Request, response: Response) -> None:
-        fields = {"rules": code_of(self.rules), "level": self.level.value, "first": self.first}
-        set_cookie(request, response, "choice", urlencode(fields).replace("=", ":"))
+def start_afresh(request: Request) -> None:
+    """The answer then gives this browser a newcomer's cookie."""
+    request.scope["player_secret"] = keys.new_secret()
+    request.scope.pop("player", None)
 
 
-def choice_of(request: Request) -> Choice:
-    """The remembered choice, overruled by the link that was followed."""
-    remembered = Choice()
-    with suppress(Malformed):
-        remembered = Choice().updated(dict(parse_qsl(cookie(request, "choice").replace(":", "="))))
-    return remembered.updated(request.query_params)
+async def player_of(request: Request) -> Player:
+    player: Player | None = request.scope.get("player")
+    if player is None:
+        player = await service_of(request).players.identify(secret_of(request))
+        request.scope["player"] = player
+        request.scope["player_secret"] = player.secret  # a removed device gets a new one
+    return player
+
+
+async def look(request: Request) -> SeatView:
+    """The game in the path, as this player may know it."""
+    player = await player_of(request)
+    return await service_of(request).play.look(request.path_params["id"], player)
+
+
+CurrentPlayer = Annotated[Player, Depends(player_of)]
+CurrentGame = Annotated[SeatView, Depends(look)]

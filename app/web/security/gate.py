@@ -1,117 +1,142 @@
-"""Turning away requests that are too fast, too large or from another site, before any work."""
+"""Refusing what is too fast, too large or from another site, and letting the rest take turns."""
 
+import asyncio
 import logging
-import math
 import time
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from weakref import WeakValueDictionary
 
 from starlette.requests import Request
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.engine.errors import Refusal
+from app.service.askers import Asker, work_for
+from app.service.errors import Unavailable
 from app.settings import Settings
-from app.web.errors import error_response
+from app.web.security.costs import ANY_REQUEST, MOST_STREAMS, Cost, RouteCosts
 from app.web.security.cross_site import is_cross_site
-from app.web.security.rates import MOST_STREAMS, RateLimits, address_key
+from app.web.security.denials import CrossSite, TooFast, TooLarge
+from app.web.security.rates import RateLimits, address_of
+from app.web.security.turnstile import Turnstile
 
 log = logging.getLogger(__name__)
 
-LARGEST_BODY = 128 * 1024  # twice the reports of the longest possible game
-
 _SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
+_SMALL_BODY = 4096
 _SECONDS_BETWEEN_WARNINGS = 60
 
 
-class _Denial(NamedTuple):
-    status: int
-    code: str
-    message: str
-    headers: dict[str, str] | None = None
-
-
-_CROSS_SITE = _Denial(403, "cross_site", "This came from another site, so nothing was done.")
-_TOO_LARGE = _Denial(413, "too_large", f"A request can carry up to {LARGEST_BODY // 1024} KB.")
-
-
-def _too_fast(seconds: float) -> _Denial:
-    message = "That is more than the server can take at once. Wait a moment and try again."
-    return _Denial(429, "too_fast", message, {"Retry-After": str(math.ceil(seconds))})
-
-
 class Gate:
-    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+    def __init__(
+        self,
+        app: ASGIApp,
+        settings: Settings,
+        costs: RouteCosts,
+        refuse: Callable[[Request, Refusal], Response],
+    ) -> None:
         self._app = app
-        self._public_url = settings.public_url
-        self._limits = RateLimits() if settings.rate_limit else None
+        self._settings = settings
+        self._costs = costs
+        self._refuse = refuse
+        self._limits = RateLimits()
+        self._moves, self._others = Turnstile(), Turnstile(most_rest_seconds=0.015)
+        self._places_in_line: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._streams: Counter[str] = Counter()
         self._quiet_until: dict[str, float] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
+        address, cost = address_of(scope), self._costs.of(scope["method"], scope["path"])
+        try:
+            if cost.stays_open:
+                with self._counted_as_a_stream(address):
+                    return await self._admit(scope, receive, send, address, cost)
+            return await self._admit(scope, receive, send, address, cost)
+        except asyncio.CancelledError:
+            if not scope["app"].state.stopping:
+                raise
+        refusal = Unavailable("solver_busy", "server_stopping")
+        return await self._refuse(Request(scope), refusal)(scope, receive, send)
+
+    async def _admit(
+        self, scope: Scope, receive: Receive, send: Send, address: str, cost: Cost
+    ) -> None:
         headers = dict(scope["headers"])
-        denial = self._check_rate(scope) or self._check_headers(scope["method"], headers)
-        if not denial and b"transfer-encoding" in headers:
-            receive, denial = await _read_ahead(receive)
-        if denial:
-            self._warn(denial, scope)
-            return await error_response(Request(scope), *denial)(scope, receive, send)
-        if self._limits and _is_stream(scope):
-            return await self._count_stream(scope, receive, send)
+        try:
+            if self._settings.rate_limit:
+                self._check_rate(address, cost)
+            self._check_headers(scope["method"], headers, cost)
+            if bulky := b"transfer-encoding" in headers or _stated_size(headers) > _SMALL_BODY:
+                receive = await _read_ahead(receive, cost.largest_body)
+        except Refusal as denial:
+            self._warn(denial, address)
+            await self._wait_for_a_turn(address)
+            return await self._refuse(Request(scope), denial)(scope, receive, send)
+        if cost.goes_first and not bulky:
+            await self._moves.wait_in(address)
+        else:
+            await self._wait_for_a_turn(address)
+        work_for(_asker(scope, headers, address))
         return await self._app(scope, receive, send)
 
-    def _check_rate(self, scope: Scope) -> _Denial | None:
-        if not self._limits:
-            return None
-        address = _address(scope)
-        if wait := self._limits.take(address, scope["method"], scope["path"], time.monotonic()):
-            return _too_fast(wait)
-        return (
-            _too_fast(5) if _is_stream(scope) and self._streams[address] >= MOST_STREAMS else None
-        )
+    async def _wait_for_a_turn(self, address: str) -> None:
+        """All but moves wait in one line, in which each address has one place."""
+        async with self._places_in_line.setdefault(address, asyncio.Lock()):
+            await self._others.wait_in(None)
 
-    def _check_headers(self, method: str, headers: dict[bytes, bytes]) -> _Denial | None:
-        if method not in _SAFE_METHODS and is_cross_site(headers, self._public_url):
-            return _CROSS_SITE
-        # The HTTP parser has made sure that this is a number.
-        return _TOO_LARGE if float(headers.get(b"content-length", 0)) > LARGEST_BODY else None
+    def _check_rate(self, address: str, cost: Cost) -> None:
+        now = time.monotonic()
+        for limit in (ANY_REQUEST, cost.limit):
+            if limit and (wait := self._limits[limit].take(address, now)):
+                raise TooFast(wait)
+        if cost.stays_open and self._streams[address] > MOST_STREAMS:
+            raise TooFast(5)
 
-    def _warn(self, denial: _Denial, scope: Scope) -> None:
+    def _check_headers(self, method: str, headers: dict[bytes, bytes], cost: Cost) -> None:
+        if method not in _SAFE_METHODS and is_cross_site(headers, self._settings.public_url):
+            raise CrossSite
+        if _stated_size(headers) > cost.largest_body:
+            raise TooLarge(cost.largest_body)
+
+    def _warn(self, denial: Refusal, address: str) -> None:
         """Seldom, so that a flood cannot fill the log. The path is left out: it may be secret."""
         now = time.monotonic()
         if now >= self._quiet_until.get(denial.code, now):
             self._quiet_until[denial.code] = now + _SECONDS_BETWEEN_WARNINGS
-            log.warning("Refused a request from %a: %s.", _address(scope), denial.code)
+            log.warning("Refused a request from %a: %s.", address, denial.code)
 
-    async def _count_stream(self, scope: Scope, receive: Receive, send: Send) -> None:
-        address = _address(scope)
+    @contextmanager
+    def _counted_as_a_stream(self, address: str) -> Iterator[None]:
         self._streams[address] += 1
         try:
-            await self._app(scope, receive, send)
+            yield
         finally:
             self._streams[address] -= 1
             if not self._streams[address]:
                 del self._streams[address]
 
 
-def _address(scope: Scope) -> str:
-    """Behind a trusted proxy, uvicorn has already put the forwarded address here."""
-    client = scope.get("client")
-    return address_key(client[0]) if client else ""
+def _stated_size(headers: dict[bytes, bytes]) -> float:
+    return float(headers.get(b"content-length", 0))  # the HTTP parser has made sure it is a number
 
 
-def _is_stream(scope: Scope) -> bool:
-    path: str = scope["path"]
-    return path.rstrip("\n").endswith(("/events", "/stream"))  # the router overlooks a newline
+def _asker(scope: Scope, headers: dict[bytes, bytes], address: str) -> Asker:
+    """`Connection` supplies `has_gone`. Under any other server, clients seem to stay."""
+    player = headers.get(b"authorization") or headers.get(b"cookie", b"")
+    return Asker(address, hash(player), scope.get("state", {}).get("has_gone", lambda: False))
 
 
-async def _read_ahead(receive: Receive) -> tuple[Receive, _Denial | None]:
-    """A chunked body does not state its size, so read it here and hand it on whole."""
+async def _read_ahead(receive: Receive, largest_body: int) -> Receive:
+    """A chunked body does not state its size, and a large one would arrive after its turn."""
     body = bytearray()
     while (message := await receive())["type"] == "http.request":
         body += message.get("body", b"")
-        if len(body) > LARGEST_BODY:
-            return receive, _TOO_LARGE
+        if len(body) > largest_body:
+            raise TooLarge(largest_body)
         if not message.get("more_body"):
             message = {"type": "http.request", "body": bytes(body)}
             break
@@ -120,4 +145,4 @@ async def _read_ahead(receive: Receive) -> tuple[Receive, _Denial | None]:
     async def replay() -> Message:
         return waiting.pop() if waiting else await receive()
 
-    return replay, None
+    return replay

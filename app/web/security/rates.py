@@ -1,24 +1,18 @@
-"""How fast one address may ask. The figures are sized for a class behind one address."""
+"""How fast one address may ask."""
 
 from collections import OrderedDict
 from ipaddress import IPv6Address
 from typing import NamedTuple
 
+from starlette.types import Scope
 
-class Limit(NamedTuple):
-    burst: int  # requests at once, after a rest
-    per_second: int
-
-
-ANY_REQUEST = Limit(burst=6_000, per_second=400)
-NEW_GAMES = Limit(burst=600, per_second=5)
-THINKING = Limit(burst=1_500, per_second=60)
-MOST_STREAMS = 500  # open at once
 MOST_ADDRESSES = 20_000  # remembered for each limit
 
-# Costly requests are known by the last step of their path, in the pages and the API alike.
-_NEW_GAME_ENDINGS = frozenset({"games", "friend", "rematch"})
-_THINKING_ENDINGS = frozenset({"odds", "advice", "review", "rules", "print"})
+
+class Limit(NamedTuple):
+    name: str
+    burst: int  # requests at once, after a rest
+    per_second: float
 
 
 class Meter:
@@ -39,23 +33,20 @@ class Meter:
             self._full_at.popitem(last=False)  # the one that has been quiet longest
         return wait
 
+    def refund(self, address: str) -> None:
+        if address in self._full_at:
+            self._full_at[address] -= self._interval
 
-class RateLimits:
-    def __init__(self) -> None:
-        self._any_request = Meter(ANY_REQUEST)
-        self._new_games = Meter(NEW_GAMES)
-        self._thinking = Meter(THINKING)
 
-    def take(self, address: str, method: str, path: str, now: float) -> float:
-        """0 if the request may pass, and otherwise the seconds to wait."""
-        if wait := self._any_request.take(address, now):
-            return wait
-        ending = path.rstrip("\n").rpartition("/")[2]  # the router overlooks a final newline too
-        if method == "POST" and ending in _NEW_GAME_ENDINGS:
-            return self._new_games.take(address, now)
-        if ending in _THINKING_ENDINGS:
-            return self._thinking.take(address, now)
-        return 0
+class RateLimits(dict[Limit, Meter]):
+    def __missing__(self, limit: Limit) -> Meter:
+        return self.setdefault(limit, Meter(limit))
+
+
+def address_of(scope: Scope) -> str:
+    """Behind a trusted proxy, uvicorn has already put the forwarded address here."""
+    client = scope.get("client")
+    return address_key(client[0]) if client else ""
 
 
 def address_key(host: str) -> str:

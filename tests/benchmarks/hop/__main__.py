@@ -1,6 +1,6 @@
-"""Hop's speed, the solver's accuracy, Master's hiding and every level's strength.
+"""Hop's speed, the solver's accuracy, every level's strength, and Master's hiding and memory.
 
-docs/hop.md gives the method. `strength` takes about 45 minutes of CPU, so it runs on request.
+docs/hop.md gives the method. `strength`, `worst_fleet` and `memory` take long, so run on request.
 """
 
 import argparse
@@ -8,10 +8,12 @@ import sys
 
 from tests.benchmarks.hop.accuracy import accuracy
 from tests.benchmarks.hop.hiding import hiding
+from tests.benchmarks.hop.memory import memory
 from tests.benchmarks.hop.speed import speed
 from tests.benchmarks.hop.strength import strength
+from tests.benchmarks.hop.worst_fleet import worst_fleet
 
-PARTS = {"speed": speed, "accuracy": accuracy, "hiding": hiding, "strength": strength}
+PARTS = {part.__name__: part for part in (speed, accuracy, hiding, strength, worst_fleet, memory)}
 
 
 def main() -> int:

@@ -7,14 +7,13 @@ from time import process_time
 
 import numpy as np
 
-from app.arena.trials import sink
 from app.arena.workers import run_on_cores
 from app.engine.chart import Chart
 from app.engine.grid import Mask
 from app.engine.presets import PRESETS
 from app.engine.rules import Rules
 from app.engine.shuffle import shuffle
-from app.hop import Level
+from app.hop import Level, shooter, sink
 from app.solver import odds
 from app.solver.counting import TOLERANCE
 from app.solver.deductions import deduce
@@ -52,7 +51,7 @@ def _error_of_vector(number: int) -> float:
 def _position(rules: Rules, number: int) -> Chart:
     """From a game of Medium's, after about twice `number` shots."""
     rng = Random(f"{SEED}/{number}")
-    game = sink(Level.MEDIUM, rules, shuffle(rules, rng), rng)
+    game = sink(shooter(Level.MEDIUM, rng), rules, shuffle(rules, rng))
     return Chart.of(rules, game.reports[: 2 * number // len(game.reports[0].shots)])
 
 

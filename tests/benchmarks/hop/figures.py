@@ -1,7 +1,10 @@
 """A measurement, and the range that it should fall in."""
 
+from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
+
+from app.arena.summary import estimate
 
 SEED = 2026  # never used for tuning
 
@@ -22,3 +25,11 @@ class Figure(NamedTuple):
         target = ", ".join(f"{words} {bound:g}" for words, bound in bounds if abs(bound) < inf)
         verdict = target and f"[{target}: {'met' if self.met else 'MISSED'}]"
         return f"{self.name:<60}{self.value:>9.4g}  {self.note} {verdict}".rstrip()
+
+
+def mean_figure(
+    name: str, values: Sequence[float], least: float = -inf, most: float = inf
+) -> Figure:
+    found = estimate(values)
+    note = f"± {found['standard_error']:.3f} of {len(values):,}"
+    return Figure(name, found["mean"], note, least, most)

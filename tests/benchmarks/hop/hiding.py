@@ -6,19 +6,18 @@ from random import Random
 
 import numpy as np
 
-from app.arena.summary import estimate
-from app.arena.trials import duel
+from app.arena.games import duel
 from app.arena.workers import run_on_cores
 from app.engine.chart import Chart
 from app.engine.layout import Layout
 from app.engine.presets import DEFAULT_RULES as RULES
 from app.engine.shuffle import shuffle
-from app.hop import Level, hide
+from app.hop import Level, hide, shooter, sink
 from app.hop.picking import best_squares
 from app.solver.density import density
 from app.solver.places import Floats
-from tests.benchmarks.hop.figures import SEED, Figure
-from tests.solver.charts import fire, share_covering
+from tests.benchmarks.hop.figures import SEED, Figure, mean_figure
+from tests.solver.charts import share_covering
 
 _STUDIED, _SHOT_AT, _DUELS = 10_000, 2_000, 2_500
 
@@ -34,14 +33,9 @@ def hiding() -> Iterator[Figure]:
     }
     for name, (weights, least) in shooters.items():
         shots = run_on_cores(partial(_shots_needed, weights, fleets[:_SHOT_AT]), _SHOT_AT)
-        yield _mean(f"{name}: shots", shots, least)
+        yield mean_figure(f"{name}: shots", shots, least)
     wins = run_on_cores(partial(_master_wins_firing_second, fleets[-_DUELS:]), _DUELS)
-    yield _mean("Hard fires first: share of games that he loses", wins, 0.75)
-
-
-def _mean(name: str, values: list[int], least: float) -> Figure:
-    found = estimate(values)
-    return Figure(name, found["mean"], f"± {found['standard_error']:.3f}", least)
+    yield mean_figure("Hard fires first: share of games that he loses", wins, 0.75)
 
 
 def _fleet(level: Level, number: int) -> Layout:
@@ -49,13 +43,15 @@ def _fleet(level: Level, number: int) -> Layout:
 
 
 def _shots_needed(weights: Floats, fleets: list[Layout], number: int) -> int:
-    chart, rng = Chart(RULES), Random(f"{SEED}/{number}/shots")
-    while not chart.finished:
-        chart = fire(chart, fleets[number], best_squares(chart, density(chart) * weights, 1, rng))
-    return chart.shot_count
+    rng = Random(f"{SEED}/{number}/shots")
+
+    def weighted(chart: Chart, size: int) -> tuple[int, ...]:
+        return best_squares(chart, density(chart) * weights, size, rng.choice)
+
+    return sink(weighted, RULES, fleets[number]).shot_count
 
 
 def _master_wins_firing_second(fleets: list[Layout], number: int) -> int:
     rng = Random(f"{SEED}/{number}/duel")
     layouts = (shuffle(RULES, rng), fleets[number])
-    return duel(RULES, (Level.HARD, Level.MASTER), layouts, 0, [rng, Random(rng.random())])
+    return duel(RULES, [shooter(Level.HARD, rng), shooter(Level.MASTER, rng)], layouts, 0)

@@ -7,6 +7,7 @@ from app.arena.summary import Summary
 _SHOTS = range(17, 101)
 _LEFT, _RIGHT, _TOP, _BOTTOM = 56, 620, 40, 270
 _STROKES = {  # dashes as well as colours, for readers who cannot tell the colours apart
+    "gentle": 'stroke="#cc79a7" stroke-dasharray="9 3 2 3"',
     "easy": 'stroke="#009e73" stroke-dasharray="2 4"',
     "medium": 'stroke="#0072b2" stroke-dasharray="9 4"',
     "hard": 'stroke="#e69f00" stroke-dasharray="4 2"',
@@ -17,20 +18,20 @@ _STROKES = {  # dashes as well as colours, for readers who cannot tell the colou
 def plot(levels: list[Summary]) -> str:
     title = f"Fleets sunk within a number of shots, on {levels[0]['rules']}"
     parts = [
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 316" width="640" role="img"'
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 820 316" width="820" role="img"'
         ' font-family="sans-serif" font-size="13" fill="#222">',
         f"<title>{title}</title>",
-        '<rect width="640" height="316" fill="#fff"/>',
+        '<rect width="820" height="316" fill="#fff"/>',
         _text(_LEFT, 22, title, "start"),
         *_axes(),
     ]
     for row, level in enumerate(reversed(levels)):
-        y = 190 + 20 * row
+        y = _TOP + 20 * row
         label = f"{level['level'].title()}, mean {level['mean']:.1f}"
         parts += [
             _line(_curve(level), _STROKES[level["level"]]),
-            _line([(450, y), (482, y)], _STROKES[level["level"]]),
-            _text(490, y + 4, label, "start"),
+            _line([(_RIGHT + 16, y), (_RIGHT + 48, y)], _STROKES[level["level"]]),
+            _text(_RIGHT + 56, y + 4, label, "start"),
         ]
     return "\n".join([*parts, "</svg>\n"])
 

@@ -1,7 +1,7 @@
 """CPU time of Master's moves on one core, beside Hard's in the same run."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import partial, reduce
 from random import Random
 from statistics import fmean
 from time import process_time
@@ -12,13 +12,14 @@ from app.engine.chart import Chart
 from app.engine.presets import PRESETS
 from app.engine.rules import Rules
 from app.engine.shuffle import shuffle
-from app.hop import Level, choose_volley, hide
+from app.hop import Level, hide, remember, shooter
 from tests.benchmarks.hop.figures import SEED, Figure
 from tests.solver.charts import AWKWARD_RULES, fire
 
 T = TypeVar("T")
 
-_GAMES_OF_A_PRESET = 60
+_CLOSELY_HELD = ("lake", "boxed", "salvo")
+_GAMES_OF_A_PRESET = 10
 _GAMES_OF_AWKWARD_RULES = 2
 
 
@@ -32,8 +33,11 @@ class _Times(NamedTuple):
 
 def speed() -> Iterator[Figure]:
     for name, rules in PRESETS.items():
-        times = _times(rules, _GAMES_OF_A_PRESET)
-        yield _beside_hard(f"{name}: Master's mean move, ms", fmean, times, most=5)
+        times, close = _times(rules, _GAMES_OF_A_PRESET), name in _CLOSELY_HELD
+        yield _beside_hard(f"{name}: Master's mean move, ms", fmean, times, most=2 if close else 5)
+        if close:
+            ratio = fmean(times.master) / fmean(times.hard)
+            yield Figure(f"{name}: Master's mean move, in Hard's", ratio, most=12)
         yield _beside_hard(f"{name}: Master's slowest move, ms", max, times, most=250)
         moves = f"{max(times.hiding) / fmean(times.hard):.0f} of Hard's mean moves"
         yield Figure(f"{name}: slowest hiding, ms", max(times.hiding), moves, most=200)
@@ -59,11 +63,15 @@ def _times(rules: Rules, games: int) -> _Times:
 def _time_a_fleet(rules: Rules, number: int) -> _Times:
     rng = Random(f"{SEED}/{number}")
     fleet, times = shuffle(rules, rng), _Times([], [], [])
+    # In every other game he remembers a habit, which the player then breaks.
+    memory = reduce(
+        partial(remember, shots=Chart(rules)), [shuffle(rules, rng)] * 8 * (number % 2), b""
+    )
     for level, moves in ((Level.MASTER, times.master), (Level.HARD, times.hard)):
-        chart = Chart(rules)
+        chart, shoot = Chart(rules), shooter(level, rng, memory)
         while not chart.finished:
             size = rules.volley_size(len(rules.fleet), chart.unfired.bit_count())
-            chart = fire(chart, fleet, _timed(moves, choose_volley, level, chart, size, rng))
+            chart = fire(chart, fleet, _timed(moves, shoot, chart, size))
     _timed(times.hiding, hide, Level.MASTER, rules, rng)
     return times
 

@@ -5,39 +5,45 @@ from functools import partial
 from itertools import pairwise
 from math import hypot
 from pathlib import Path
+from random import Random
 
+from app.arena.games import Contest, Hop, duel, play_round
 from app.arena.summary import Summary, summarise
-from app.arena.trials import Plan, play_trial
 from app.arena.workers import run_on_cores
+from app.engine.chart import Chart
+from app.engine.grid import squares_of
 from app.engine.presets import PRESETS
-from app.hop import Level
-from tests.benchmarks.hop.figures import SEED, Figure
+from app.engine.shuffle import shuffle
+from app.hop import Level, shooter
+from tests.benchmarks.hop.figures import SEED, Figure, mean_figure
 from tests.benchmarks.hop.plot import plot
 
 _PLOT = Path(__file__).parents[3] / "docs" / "shots-needed.svg"
 
-# Easy to Master. Enough for a standard error of 0.05 where there is a close target.
-_USUAL_GAMES = (3_000, 3_000, 3_000, 1_000)
+# Gentle to Master. There are more where a target is close.
+_USUAL_GAMES = (300, 3_000, 3_000, 3_000, 200)
 _GAMES = {
-    "lake": (10_000, 10_000, 16_000, 13_000),
-    "boxed": (3_000, 3_000, 34_000, 28_000),
-    "paper": (3_000, 3_000, 3_000, 3_000),
-    "fog": (3_000, 3_000, 3_000, 3_000),
-    "salvo": (3_000, 3_000, 5_000, 3_000),
+    "lake": (300, 10_000, 10_000, 16_000, 3_000),
+    "boxed": (300, 3_000, 3_000, 34_000, 3_000),
+    "little-pond": (1_000, 1_000, 1_000, 1_000, 1_000),
+    "ten-boats": (200, 200, 200, 200, 200),
+    "salvo": (300, 3_000, 3_000, 5_000, 1_500),
 }
 _TARGETS = {
     ("lake", Level.EASY): (58, 66),
     ("lake", Level.MEDIUM): (43, 47),
     ("lake", Level.HARD): (17, 39.3),
-    ("lake", Level.MASTER): (17, 38.7),
+    ("lake", Level.MASTER): (17, 38.65),
     ("boxed", Level.HARD): (17, 45),
-    ("boxed", Level.MASTER): (17, 44.2),
+    ("boxed", Level.MASTER): (17, 44.1),
     ("salvo", Level.HARD): (6, 17.8),
-    ("salvo", Level.MASTER): (6, 14.9),
+    ("salvo", Level.MASTER): (6, 14.4),
 }
 
 
 def strength() -> Iterator[Figure]:
+    wins = run_on_cores(_tapping_beats_gentle, 4_000)
+    yield mean_figure("little-pond: % of games that Gentle loses to random taps", wins, 55, 80)
     for preset in PRESETS:
         games = zip(Level, _GAMES.get(preset, _USUAL_GAMES), strict=True)
         levels = [_measured(preset, level, count) for level, count in games]
@@ -48,9 +54,20 @@ def strength() -> Iterator[Figure]:
             _PLOT.write_text(plot(levels), encoding="utf-8")
 
 
+def _tapping_beats_gentle(number: int) -> int:
+    """A child who taps at random on undimmed water, and fires first."""
+    rules, rng = PRESETS["little-pond"], Random(f"{SEED}/{number}/taps")
+
+    def tap(chart: Chart, size: int) -> list[int]:
+        return rng.sample(squares_of(chart.unfired & ~chart.dimmed), size)
+
+    fleets = shuffle(rules, rng), shuffle(rules, rng)
+    return 100 * (duel(rules, [tap, shooter(Level.GENTLE, rng)], fleets, 0) == 0)
+
+
 def _measured(preset: str, level: Level, games: int) -> Summary:
-    plan = Plan(PRESETS[preset], (level,), games, SEED)
-    return summarise(preset, plan, run_on_cores(partial(play_trial, plan), games))
+    contest = Contest(PRESETS[preset], (Hop(level),), games, SEED)
+    return summarise(preset, contest, run_on_cores(partial(play_round, contest), games))
 
 
 def _mean(summary: Summary) -> Figure:

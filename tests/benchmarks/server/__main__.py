@@ -3,37 +3,47 @@
 import argparse
 import asyncio
 import os
+import pkgutil
 import platform
 import sys
+import traceback
+from importlib import import_module
+from pathlib import Path
 
 import psutil
 
 from app.web.server import allow_many_connections
-from tests.benchmarks.server.crowds import classroom, crowd, masters
-from tests.benchmarks.server.live_games import live_games
-from tests.benchmarks.server.streams import friends, idle_streams
-from tests.benchmarks.server.taps import taps
+from tests.benchmarks.server import gauges
 
-PARTS = {
-    part.__name__: part
-    for part in (taps, live_games, crowd, classroom, masters, idle_streams, friends)
-}
 _LONGEST_PART_SECONDS = 30 * 60
 
 
 def main() -> int:
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        import_module(f"{__package__}.{module.name}")  # each lists its own parts
+    parts = gauges.PARTS
     parser = argparse.ArgumentParser("python -m tests.benchmarks.server", description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="some of the parts")
-    wanted = parser.parse_args().only
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts, help="some of the parts")
+    parser.add_argument("--small", action="store_true", help="only see that they run; no verdicts")
+    options = parser.parse_args()
+    gauges.small_run = options.small
     allow_many_connections()
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {_load()}", flush=True)
-    rows = []
-    for name in wanted:
-        rows += (found := asyncio.run(asyncio.wait_for(PARTS[name](), _LONGEST_PART_SECONDS)))
-        print(*found, sep="\n", flush=True)
-    missed = sum(row.missed for row in rows)
-    print(f"Targets missed: {missed}. At the end, {_load()}")
-    return int(missed > 0)
+    missed, broken = 0, []
+    for name in options.only:
+        print(f"\n{name}", flush=True)
+        try:
+            rows = asyncio.run(asyncio.wait_for(parts[name](), _LONGEST_PART_SECONDS))
+        except Exception:  # the other parts are still worth their figures
+            traceback.print_exc()
+            broken.append(name)
+            continue
+        rows = [row._replace(most=None) for row in rows] if options.small else rows
+        print(*rows, sep="\n", flush=True)
+        missed += sum(row.missed for row in rows)
+    verdict = "A small run judges nothing" if options.small else f"Targets missed: {missed}"
+    print(f"\n{verdict}. Parts that broke: {', '.join(broken) or 'none'}. At the end, {_load()}")
+    return int(bool(missed or broken))
 
 
 def _load() -> str:

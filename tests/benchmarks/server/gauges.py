@@ -3,8 +3,8 @@
 import statistics
 import sys
 import tempfile
-from collections.abc import Awaitable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
 import psutil
@@ -13,6 +13,8 @@ from tests.benchmarks.server.wire import Answer
 from tests.support.server import Server
 
 KB = 1_000
+PARTS: dict[str, Callable] = {}
+small_run = False
 
 
 class Row(NamedTuple):
@@ -30,7 +32,18 @@ class Row(NamedTuple):
         verdict = "MISSED" if self.missed else "met"
         target = "" if self.most is None else f"at most {self.most:g}: {verdict}"
         figure = f"{self.figure:,.{2 if self.figure < 100 and self.figure % 1 else 0}f}"
-        return f"{self.measure:<58}{figure:>7} {self.unit:<3}{target:<21}{self.detail}".rstrip()
+        return f"{self.measure:<66}{figure:>7} {self.unit:<3}{target:<21}{self.detail}".rstrip()
+
+
+def part(measure: Callable[[], Awaitable[list[Row]]]) -> Callable:
+    """Make a function, in any module of this folder, a part that can be run by its name."""
+    PARTS[measure.__name__] = measure
+    return measure
+
+
+def sized(full: int, small: int) -> int:
+    """Call it inside a part: the command line is read after the imports."""
+    return small if small_run else full
 
 
 @contextmanager
@@ -46,6 +59,11 @@ def game_server(store: str | None = None, **settings: str) -> Iterator[Server]:
         yield server
         if "Traceback" in server.output():
             raise RuntimeError(server.output())
+
+
+def server_behind_a_proxy(store: str | None = None) -> AbstractContextManager[Server]:
+    """With the limits on. Each `Wire` may say which address it comes from."""
+    return game_server(store, SEA_BATTLE_RATE_LIMIT="on", SEA_BATTLE_TRUSTED_PROXIES="127.0.0.1")
 
 
 def empty_server() -> Server:
@@ -68,6 +86,17 @@ def percentile(answers: Sequence[Answer], rank: int) -> float:
     """Of the time that they took, in milliseconds."""
     times = [1000 * answer.seconds for answer in answers]
     return statistics.quantiles(times, n=100, method="inclusive")[rank - 1]
+
+
+def slowest(
+    measure: str, answers: Sequence[Answer], most: float | None = None, alone: Sequence[Answer] = ()
+) -> Row:
+    """The 99th percentile of their waits, and its ratio to that of a lone player's taps."""
+    figure = percentile(answers, 99)
+    ratio = f"{figure / percentile(alone, 99):.1f}× alone; " if alone else ""
+    longest = 1000 * max(answer.seconds for answer in answers)
+    spread = f"median {percentile(answers, 50):.1f}, longest {longest:.0f} ms of {len(answers):,}"
+    return Row(measure, figure, "ms", most, ratio + spread)
 
 
 class Tally:

@@ -5,7 +5,15 @@ import statistics
 import time
 from contextlib import AsyncExitStack
 
-from tests.benchmarks.server.gauges import KB, Row, Tally, game_server, resident_bytes
+from tests.benchmarks.server.gauges import (
+    KB,
+    Row,
+    Tally,
+    game_server,
+    part,
+    resident_bytes,
+    sized,
+)
 from tests.benchmarks.server.tabs import Tab, whole_games
 from tests.benchmarks.server.wire import Wire
 
@@ -14,33 +22,38 @@ ROUNDS = 60
 FRIEND_GAMES = 30
 
 
+@part
 async def idle_streams() -> list[Row]:
+    streams = sized(STREAMS, 20)
     with game_server() as quiet, game_server() as watched:
         async with AsyncExitStack() as stack:
             wires = [await stack.enter_async_context(Wire(s.port)) for s in (quiet, watched)]
-            _, listeners = [await _friends_in_battle(wire) for wire in wires]
+            _, listeners = [await _friends_in_battle(wire, streams) for wire in wires]
             before = resident_bytes(watched)
             for tab in listeners:
                 await tab.listen(await stack.enter_async_context(Wire(watched.port)))
-            each = (resident_bytes(watched) - before) / STREAMS
+            each = (resident_bytes(watched) - before) / streams
             tallies = Tally(quiet), Tally(watched)
-            for _ in range(ROUNDS):
+            for _ in range(sized(ROUNDS, 1)):
                 for wire, tally in zip(wires, tallies, strict=True):
                     tabs = [await Tab.against_hop(wire, "medium") for _ in range(5)]
                     await tally.add(whole_games(tabs))
     return [
-        Row(f"Memory for each of {STREAMS:,} idle streams", each / KB, "KB", 100),
+        Row(f"Memory for each of {streams:,} idle streams", each / KB, "KB", 100),
         tallies[1].against(tallies[0], "CPU for a tap beside those streams / without them", 1.2),
     ]
 
 
-async def _friends_in_battle(wire: Wire) -> list[Tab]:
-    return [tab for _ in range(STREAMS // 2) for tab in await Tab.friends(wire, wire)]
+async def _friends_in_battle(wire: Wire, seats: int) -> list[Tab]:
+    return [tab for _ in range(seats // 2) for tab in await Tab.friends(wire, wire)]
 
 
+@part
 async def friends() -> list[Row]:
     with game_server() as server:
-        moves = [move for _ in range(FRIEND_GAMES) for move in await _time_a_game(server.port)]
+        moves = [
+            move for _ in range(sized(FRIEND_GAMES, 1)) for move in await _time_a_game(server.port)
+        ]
     answered, heard = (1000 * statistics.median(times) for times in zip(*moves, strict=True))
     measure = "A move, ready to draw, reaches the friend / the mover's answer"
     return [Row(measure, heard / answered, "×", 2, f"{heard:.2f} ms against {answered:.2f} ms")]

@@ -29,18 +29,19 @@ class Tab:
 
     @classmethod
     async def against_hop(cls, wire: Wire, level: str) -> Self:
-        cookie = new_cookie()
-        boats = _BOATS.findall((await wire.ask("GET", f"/new?level={level}", cookie)).text)[0]
+        cookie = new_cookie(level)
+        boats = _BOATS.findall((await wire.ask("GET", "/new", cookie)).text)[0]
         started = await wire.ask("POST", "/games", cookie, boats=boats, level=level)
         tab = cls(wire, cookie, started.redirect)
         await tab.look()
         return tab
 
     @classmethod
-    async def friends(cls, hosts: Wire, guests: Wire) -> tuple[Self, Self]:
+    async def friends(cls, hosts: Wire, guests: Wire, **form: object) -> tuple[Self, Self]:
         """In battle, with the host to fire."""
         ann, bob = new_cookie(), new_cookie()
-        host = cls(hosts, ann, (await hosts.ask("POST", "/friend", ann, first="you")).redirect)
+        made = await hosts.ask("POST", "/friend", ann, first="you", **form)
+        host = cls(hosts, ann, made.redirect)
         invitation = _INVITATION.findall((await host.look()).text)[0]
         guest = cls(guests, bob, (await guests.ask("POST", invitation, bob)).redirect)
         for seat, tab in (1, guest), (0, host):

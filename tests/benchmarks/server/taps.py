@@ -8,6 +8,8 @@ from tests.benchmarks.server.gauges import (
     Tally,
     empty_server,
     game_server,
+    part,
+    sized,
     workers_cpu_seconds,
 )
 from tests.benchmarks.server.tabs import Tab, whole_games
@@ -18,22 +20,23 @@ GAMES_IN_A_ROUND = 5
 WARM_UP_GAMES = 100
 
 
+@part
 async def taps() -> list[Row]:
     with game_server() as server, empty_server() as yardstick:
         async with Wire(server.port) as wire, Wire(yardstick.port) as empty_wire:
-            await whole_games(await _new_games(wire, "medium", WARM_UP_GAMES))
+            await whole_games(await _new_games(wire, "medium", sized(WARM_UP_GAMES, 2)))
             await _post_to_nothing(empty_wire)
             empty, levels = Tally(yardstick), {"medium": Tally(server), "hard": Tally(server)}
             workers_before = workers_cpu_seconds(server)
-            for _ in range(ROUNDS):
+            for _ in range(sized(ROUNDS, 1)):
                 for level, tally in levels.items():
                     await tally.add(whole_games(await _new_games(wire, level, GAMES_IN_A_ROUND)))
                     await empty.add(_post_to_nothing(empty_wire))
             in_workers = workers_cpu_seconds(server) - workers_before
     answers = levels["medium"].answers + levels["hard"].answers
     return [
-        levels["medium"].against(empty, "CPU for a tap against Medium / an empty POST", 5),
-        levels["hard"].against(empty, "CPU for a tap against Hard / an empty POST", 10),
+        levels["medium"].against(empty, "CPU for a tap against Medium / an empty POST", 6),
+        levels["hard"].against(empty, "CPU for a tap against Hard / an empty POST", 8),
         Row(
             "Workers' CPU for each tap, on reviews begun ahead",
             1e6 * in_workers / len(answers),

@@ -1,0 +1,87 @@
+"""The language of the request in hand, and gettext in it.
+
+Placeholders are written `%(name)s`, as in the templates. A counted sentence has `%(num)s`.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import lru_cache, wraps
+from gettext import NullTranslations
+from typing import Any, NamedTuple, ParamSpec, TypeVar
+
+from babel import Locale
+
+Args = ParamSpec("Args")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    tag: str  # as in <html lang>
+    locale: Locale
+    catalogue: NullTranslations
+    axes_height: int = 0  # the lake's, where its squares are named by x and y
+    columns: str = ""  # the letters of the columns, where they are not Latin
+
+
+ENGLISH = Language("en", Locale("en", "GB"), NullTranslations())
+_current = ContextVar("language", default=ENGLISH)
+
+
+def current_language() -> Language:
+    return _current.get()
+
+
+@contextmanager
+def speaking(language: Language) -> Iterator[None]:
+    token = _current.set(language)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def _(text: str, /, **values: object) -> str:
+    return _current.get().catalogue.gettext(text) % values
+
+
+def ngettext(one: str, several: str, num: int, /, **values: object) -> str:
+    return _current.get().catalogue.ngettext(one, several, num) % {"num": num, **values}
+
+
+def pgettext(context: str, text: str, /, **values: object) -> str:
+    """For a word that English uses in two senses."""
+    return _current.get().catalogue.pgettext(context, text) % values
+
+
+def N_(text: str) -> str:
+    """Marks a constant for the catalogue. `_` translates it when it is used."""
+    return text
+
+
+class Nn_(NamedTuple):
+    """Marks a counted constant for the catalogue."""
+
+    one: str
+    several: str
+
+
+def cached_by_language(size: int) -> Callable[[Callable[Args, Result]], Callable[Args, Result]]:
+    """`lru_cache`, for a function whose result has words in it."""
+
+    def decorate(function: Callable[Args, Result]) -> Callable[Args, Result]:
+        @lru_cache(maxsize=size)
+        def cached(_language: Language, *args: Any, **kwargs: Any) -> Result:
+            return function(*args, **kwargs)
+
+        lookup: Callable[..., Result] = cached
+
+        @wraps(function)
+        def in_current_language(*args: Args.args, **kwargs: Args.kwargs) -> Result:
+            return lookup(_current.get(), *args, **kwargs)
+
+        return in_current_language
+
+    return decorate

@@ -1,0 +1,1 @@
+"""One player on several devices, with no account."""

@@ -1,0 +1,268 @@
+"""What a player can do about their devices: add, remove, recover and erase."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+from functools import partial
+from typing import NamedTuple
+
+from app.engine.errors import NotAllowed
+from app.service import keys
+from app.service.devices import codes
+from app.service.devices.erasing import Erasing, Erasure
+from app.service.devices.keyring import (
+    MOST_DEVICES,
+    Description,
+    Keyring,
+    KnownCode,
+    Recovery,
+    keyring_of,
+    own_keyring,
+    owner_of,
+    without_codes,
+    without_device,
+)
+from app.service.devices.links import (
+    LINK_SECONDS,
+    Guest,
+    Link,
+    delete_link,
+    delete_links_of,
+    links_of,
+)
+from app.service.devices.merging import Merge, Merging
+from app.service.documents import Documents, Transaction
+from app.service.errors import NotFound, Unavailable
+from app.service.games.cache import games_of_index
+from app.service.players import Player
+from app.service.scheduler import Scheduler
+from app.service.watching import Watches
+
+_PATIENCE_SECONDS = 3.0  # for a job that a request has begun; the scheduler finishes a longer one
+
+
+class Belongings(NamedTuple):
+    """What a device brings to a merge."""
+
+    games: int
+    other_devices: int
+    has_recovery_code: bool
+
+
+class Devices:
+    """`here` describes the asking device, which is put on the keyring if it is not there yet."""
+
+    def __init__(
+        self,
+        documents: Documents,
+        merging: Merging,
+        erasing: Erasing,
+        scheduler: Scheduler,
+        watches: Watches,
+    ) -> None:
+        self._documents = documents
+        self._merging = merging
+        self._erasing = erasing
+        self._scheduler = scheduler
+        self._watches = watches
+        self.is_merging = merging.is_under_way
+        scheduler.when_due(Link, delete_link)
+
+    async def keyring(self, player: Player, here: Description) -> Keyring:
+        """It stores nothing."""
+        stored = await self._documents.get(Keyring, player.id) or Keyring(id=player.id)
+        return stored.with_device(player.device, here)
+
+    async def belongings(self, player_id: str) -> Belongings:
+        keyring = await self._documents.get(Keyring, player_id) or Keyring(id=player_id)
+        games = await self._documents.count(games_of_index(player_id))
+        return Belongings(games, len(keyring.devices[1:]), bool(keyring.codes))
+
+    async def offer_link(self, player: Player) -> None:
+        """A new code, in place of any that this device showed before."""
+
+        async def offer(transaction: Transaction) -> None:
+            _require_room(len((await own_keyring(transaction, player)).devices) + 1)
+            await delete_links_of(self._documents, transaction, player.device)
+            salt, expires = keys.new_secret(), time.time() + LINK_SECONDS
+            code = codes.derived(player.secret, salt, codes.LINK_LENGTH)
+            link = Link(id=keys.hash_of(code), host=player.device, salt=salt, expires=expires)
+            transaction.put(link)
+
+        await self._documents.transact(offer)
+
+    async def link_of(self, player: Player) -> Link | None:
+        """The one that this device has offered, or asked to join."""
+        links = await self._documents.transact(
+            partial(links_of, self._documents, device_id=player.device)
+        )
+        return next((link for link in links if link.is_live), None)
+
+    async def watch_link(self, player: Player) -> AsyncGenerator[Link | None, None]:
+        if not (link := await self.link_of(player)):
+            yield None
+            return
+        async with aclosing(self._watches.watch(player, [Link.key(link.id)])) as changes:
+            async for _ in changes:
+                yield await self.link_of(player)
+
+    async def ask_to_link(self, player: Player, here: Description, code: str) -> None:
+        """It spends the code, and links nothing until the host agrees."""
+
+        async def ask(transaction: Transaction) -> None:
+            link = await transaction.get(Link, keys.hash_of(code))
+            host = await owner_of(transaction, link.host) if link and link.is_live else None
+            if link and host and link.guest and link.guest.device == player.device:
+                return  # a double tap
+            if not link or not host or link.guest:
+                raise NotFound("unknown_device_code")
+            if host == player.id:
+                raise NotAllowed("already_linked")
+            await self._merging.require_apart(player.id, host)
+            await delete_links_of(self._documents, transaction, player.device)
+            guest = Guest(player.device, player.id, here, str(1000 + secrets.randbelow(9000)))
+            transaction.put(link.but(guest=guest, state="asked"))
+
+        await self._documents.transact(ask)
+
+    async def agree_to_link(self, player: Player, here: Description, number: str) -> None:
+        """`number` is the one on the screen that was agreed to."""
+
+        async def agree(transaction: Transaction) -> str:
+            staying = (await own_keyring(transaction, player)).with_device(player.device, here)
+            link, guest = await self._request_to(transaction, player, number)
+            if link.state == "linked":
+                return guest.player  # a double tap
+            if (
+                guest.player == player.id
+                or await owner_of(transaction, guest.device) != guest.player
+            ):
+                raise NotAllowed("device_changed")
+            leaving = await keyring_of(transaction, guest.player)
+            leaving = leaving.with_device(guest.device, guest.description)
+            _require_room(len(staying.devices + leaving.devices))
+            transaction.put(await self._merging.begin(transaction, leaving, staying))
+            transaction.put(link.but(state="linked"))
+            return guest.player
+
+        await self._hurry(Merge.key(await self._documents.transact(agree)))
+
+    async def cancel_link(self, player: Player) -> None:
+        """Either device may. The other is then told."""
+
+        async def cancel(transaction: Transaction) -> None:
+            for link in await links_of(self._documents, transaction, player.device):
+                if link.state == "asked":
+                    transaction.put(link.but(state="refused"))
+                elif link.state == "shown":
+                    transaction.delete(link)
+
+        await self._documents.transact(cancel)
+
+    async def remove(self, player: Player, device_id: str, cancel_codes: bool = False) -> None:
+        """For good: its cookie is never honoured again. It may be the asking device."""
+
+        async def remove(transaction: Transaction) -> None:
+            keyring = await own_keyring(transaction, player)
+            if device_id == player.device or keyring.device(device_id):
+                keyring = await without_device(transaction, keyring, device_id)
+                keyring = await without_codes(transaction, keyring) if cancel_codes else keyring
+                if keyring.devices or keyring.codes:
+                    transaction.put(keyring)
+                else:
+                    transaction.delete(keyring)
+                await delete_links_of(self._documents, transaction, device_id)
+
+        await self._documents.transact(remove)
+
+    async def new_recovery_code(self, player: Player, here: Description) -> None:
+        """Any earlier one stops working. `show_recovery_code` gives the new one."""
+
+        async def replace(transaction: Transaction) -> None:
+            keyring = await without_codes(transaction, await own_keyring(transaction, player))
+            salt = keys.new_secret()
+            code_hash = keys.hash_of(codes.derived(player.secret, salt, codes.RECOVERY_LENGTH))
+            known = KnownCode(code_hash, time.time(), frozenset([player.device]), salt)
+            transaction.put(keyring.with_device(player.device, here).but(codes=[known]))
+            transaction.put(Recovery(id=code_hash, player=player.id))
+
+        await self._documents.transact(replace)
+
+    async def show_recovery_code(self, player: Player) -> str | None:
+        """Once, to the device that asked for it. After that nobody can work it out."""
+
+        async def show(transaction: Transaction) -> str | None:
+            keyring = await own_keyring(transaction, player)
+            for known in keyring.codes:
+                if known.salt and player.device in known.seen_by:
+                    transaction.put(_with_code(keyring, known._replace(salt="")))
+                    return codes.derived(player.secret, known.salt, codes.RECOVERY_LENGTH)
+            return None
+
+        return await self._documents.transact(show)
+
+    async def recover(self, player: Player, here: Description, code: str) -> None:
+        """This device joins the code's player, with all that it has. The code goes on working."""
+
+        async def recover(transaction: Transaction) -> None:
+            if not (recovery := await transaction.get(Recovery, keys.hash_of(code))):
+                raise NotFound("unknown_recovery_code")
+            if await owner_of(transaction, player.device) == recovery.player:
+                return
+            leaving = (await own_keyring(transaction, player)).with_device(player.device, here)
+            staying = await keyring_of(transaction, recovery.player)
+            known = next((known for known in staying.codes if known.hash == recovery.id), None)
+            if not known:  # it was replaced between the two reads
+                raise NotFound("unknown_recovery_code")
+            seen_by = known.seen_by & {device.id for device in staying.devices} | {player.device}
+            staying = _with_code(staying, known._replace(seen_by=seen_by, salt=""))
+            both = await self._merging.begin(transaction, leaving, staying)
+            for oldest in both.devices[:-MOST_DEVICES]:  # a refusal could lock the player out
+                both = await without_device(transaction, both, oldest.id)
+            transaction.put(both)
+
+        await self._documents.transact(recover)
+        await self._hurry(Merge.key(player.id))
+
+    async def erase_everything(self, player: Player) -> bool:
+        """Whether it is done already. If not, it soon will be."""
+
+        async def begin(transaction: Transaction) -> None:
+            keyring = await own_keyring(transaction, player)
+            await self._erasing.begin(
+                transaction, keyring.with_device(player.device, Description())
+            )
+
+        await self._documents.transact(begin)
+        return await self._hurry(Erasure.key(player.id))
+
+    async def _request_to(
+        self, transaction: Transaction, host: Player, number: str
+    ) -> tuple[Link, Guest]:
+        for link in await links_of(self._documents, transaction, host.device):
+            is_open = link.host == host.device and link.is_live and link.state != "refused"
+            if is_open and link.guest and link.guest.number == number:
+                return link, link.guest
+        raise NotAllowed("link_is_over")
+
+    async def _hurry(self, job_key: str) -> bool:
+        with suppress(TimeoutError, Unavailable):
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                await self._scheduler.handle_now(job_key)
+                return True
+        return False
+
+
+def code_of(link: Link, host: Player) -> str:
+    return codes.derived(host.secret, link.salt, codes.LINK_LENGTH)
+
+
+def _with_code(keyring: Keyring, changed: KnownCode) -> Keyring:
+    return keyring.but(codes=[changed if c.hash == changed.hash else c for c in keyring.codes])
+
+
+def _require_room(devices: int) -> None:
+    if devices > MOST_DEVICES:
+        raise NotAllowed("too_many_devices", most=MOST_DEVICES)

@@ -1,0 +1,154 @@
+"""Making one player of two.
+
+One commit moves the devices and stores a `Merge`. Its sweeps then move all else. Each step of a
+sweep is a commit that may be repeated, so a crash or a second server does no harm.
+"""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import ClassVar
+
+from app.engine.errors import NotAllowed
+from app.engine.view import Ending
+from app.service.devices.keyring import Keyring, Recovery, assign, without_codes
+from app.service.documents import Document, Documents, Transaction, id_in
+from app.service.games import codec
+from app.service.games.cache import GameCache, game_key, games_of_index
+from app.service.games.games import without
+from app.service.games.match import Match
+from app.service.players import Players, removed_from_index
+from app.service.scheduler import Scheduler
+from app.storage import Entry, Hit, Put
+
+# Seconds between sweeps. The later ones catch what a request that was under way made afterwards.
+PAUSES = (1, 2, 5, 20, 60, 600)
+_BATCH = 100
+_MOVED_AT_ONCE = 10  # unfinished games, which then never go missing for a moment
+_MOST_CODES = 10
+
+
+class Merge(Document):
+    """Its id is that of the player who leaves."""
+
+    kind: ClassVar[str] = "merge"
+    into: str
+    sweeps: int = 0
+    next_sweep: float = 0.0
+
+    def entries(self) -> Mapping[str, Entry]:
+        return {_merges_into(self.into): Entry(self.sweeps)}
+
+    def due(self) -> float:
+        return self.next_sweep
+
+
+class Merging:
+    def __init__(
+        self, cache: GameCache, documents: Documents, players: Players, scheduler: Scheduler
+    ) -> None:
+        self._cache = cache
+        self._documents = documents
+        self._players = players
+        scheduler.when_due(Merge, self._sweep)
+
+    async def begin(self, transaction: Transaction, leaving: Keyring, staying: Keyring) -> Keyring:
+        """The keyring of both, for the caller to store."""
+        for hit in (await self.require_apart(leaving.id, staying.id))[:_MOVED_AT_ONCE]:
+            await self._move_game(transaction, hit, leaving.id, staying.id)
+        for device in leaving.devices:
+            await assign(transaction, device.id, staying.id)
+        for recovery in await transaction.get_many(Recovery, (c.hash for c in leaving.codes)):
+            transaction.put(recovery.but(player=staying.id))
+        for earlier in await self.merges_into(transaction, leaving.id):
+            transaction.put(earlier.but(into=staying.id))
+        transaction.put(Merge(id=leaving.id, into=staying.id))
+        transaction.delete(leaving)
+        both = staying.but(
+            devices=staying.devices + leaving.devices, codes=staying.codes + leaving.codes
+        )
+        return await without_codes(transaction, both, keep=_MOST_CODES)
+
+    async def require_apart(self, leaving: str, staying: str) -> list[Hit]:
+        """Refuse if they face each other. It gives the first one's unfinished games."""
+        theirs = {hit.key async for hit in self._unfinished(staying)}
+        unfinished = [hit async for hit in self._unfinished(leaving)]
+        if any(hit.key in theirs for hit in unfinished):
+            raise NotAllowed("facing_each_other")
+        return unfinished
+
+    async def merges_into(self, transaction: Transaction, player_id: str) -> list[Merge]:
+        hits = await self._documents.scan(_merges_into(player_id))
+        return await transaction.get_many(Merge, (id_in(hit.key) for hit in hits))
+
+    async def is_under_way(self, player_id: str) -> bool:
+        """Until the first sweep is done."""
+        return bool(await self._documents.count(_merges_into(player_id), high=0))
+
+    async def _unfinished(self, player_id: str) -> AsyncIterator[Hit]:
+        """Newest first."""
+        index, skip = games_of_index(player_id), 0
+        while hits := await self._documents.scan(index, most=_BATCH, skip=skip, descending=True):
+            for hit in hits:
+                with suppress(codec.Damaged, codec.TooNew):
+                    if codec.read_listing(hit.value).phase != "over":
+                        yield hit
+            skip += len(hits)
+            await asyncio.sleep(0)
+
+    async def _sweep(self, transaction: Transaction, merge: Merge) -> None:
+        """Games go first: after that, a game's end can credit only the player who stays."""
+        leaving, staying = merge.id, merge.into
+        index = games_of_index(leaving)
+        while hits := await self._documents.scan(index, most=_BATCH, descending=True):
+            for hit in hits:
+                move = partial(self._move_game, hit=hit, leaving=leaving, staying=staying)
+                await self._documents.transact(move)
+                await asyncio.sleep(0)  # a long record must not hold up other players
+        for data in self._players.data:
+            await data.merge(leaving, staying)
+        for hit in await self._documents.scan(removed_from_index(leaving)):
+            await self._documents.transact(
+                partial(assign, device_id=id_in(hit.key), player_id=staying, removed=True)
+            )
+        if merge.sweeps < len(PAUSES):
+            next_sweep = time.time() + PAUSES[merge.sweeps]
+            transaction.put(merge.but(sweeps=merge.sweeps + 1, next_sweep=next_sweep))
+        else:
+            transaction.delete(merge)
+
+    async def _move_game(
+        self, transaction: Transaction, hit: Hit, leaving: str, staying: str
+    ) -> None:
+        game_id = id_in(hit.key)
+        if match := await self._cache.read(transaction, game_id):
+            if leaving in match.owners:
+                await self._cache.write(transaction, _handed_over(match, leaving, staying))
+        elif damaged := await transaction.read(game_key(game_id)):  # its line still counts
+            line = Entry(hit.score, hit.value)
+            entries = {games_of_index(leaving): None, games_of_index(staying): line}
+            transaction.write(Put(hit.key, damaged.version, damaged.body, entries))
+
+
+def _handed_over(match: Match, leaving: str, staying: str) -> Match:
+    """Of a game between the two, only the side of the one who stays is kept, so it counts once.
+
+    If it began too late for `require_apart` to see, it is called off or closed unfinished.
+    """
+    faced = staying in match.owners
+    if faced and match.game.phase == "setup":
+        return without(match, leaving, staying)
+    if faced and match.game.phase == "battle":
+        match = match.with_game(match.game.forfeit(match.owners.index(leaving), Ending.ABANDONED))
+    for number, seat in enumerate(match.seats):
+        if seat.owner == leaving:
+            token_hash = None if seat.token_hash == leaving else seat.token_hash
+            moved = seat._replace(owner=None if faced else staying, token_hash=token_hash)
+            match = match.with_seat(number, moved)
+    return match
+
+
+def _merges_into(player_id: str) -> str:
+    return f"merges-into/{player_id}"

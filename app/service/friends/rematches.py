@@ -1,0 +1,199 @@
+"""The game that follows a finished one, from its offer to its end.
+
+An offer is the next game itself, in set-up, so whoever offers can hide their boats meanwhile.
+Between friends by link there is one offer for each game, and one that is closed stays closed.
+"""
+
+import time
+from enum import StrEnum
+from typing import ClassVar
+
+from app.engine.errors import NotAllowed
+from app.engine.game import SeatNumber
+from app.service import keys
+from app.service.documents import Document, Documents, Transaction
+from app.service.errors import NotFound
+from app.service.games.cache import GameCache
+from app.service.games.expiry import DAY, UNSTARTED_DAYS
+from app.service.games.games import Games, new_seat, without
+from app.service.games.match import Match
+from app.service.players import Player, PlayerData, Players
+from app.service.rooms.model import code_in
+from app.service.scheduler import Scheduler
+from app.service.views import Kind, SeatView
+
+
+class Rematch(StrEnum):
+    """How it stands, as one player sees it."""
+
+    NONE = "none"  # not in a game of this kind
+    POSSIBLE = "possible"
+    YOU_OFFERED = "you_offered"
+    THEY_OFFERED = "they_offered"
+    YOU_DECLINED = "you_declined"
+    THEY_DECLINED = "they_declined"
+    CALLED_OFF = "called_off"
+    AGREED = "agreed"
+    PLAYED = "played"
+    FRIEND_GONE = "friend_gone"  # they erased their record
+
+
+class ClosedOffer(Document):
+    """It stands in for a rematch that was deleted, and has that game's id."""
+
+    kind: ClassVar[str] = "closed-offer"
+    rematch_of: str
+    declined_by: SeatNumber | None
+    closed: float
+
+    def due(self) -> float:
+        return self.closed + UNSTARTED_DAYS * DAY
+
+
+class Rematches:
+    def __init__(
+        self,
+        cache: GameCache,
+        documents: Documents,
+        games: Games,
+        players: Players,
+        scheduler: Scheduler,
+    ) -> None:
+        self._cache = cache
+        self._documents = documents
+        self._games = games
+        scheduler.when_due(ClosedOffer, _forget)
+        players.data.append(PlayerData(self._close_offers_of, _nothing_to_merge))
+
+    async def state(self, game: SeatView) -> Rematch:
+        if game.kind not in (Kind.LINK, Kind.ONE_DEVICE) or game.origin or not game.view.winner:
+            return Rematch.NONE
+        if game.rematch_id and (following := await self._find(game.rematch_id)):
+            if following.game.outcome:
+                return Rematch.PLAYED
+            if following.yet_to_accept is None:
+                return Rematch.AGREED
+            is_for_you = following.yet_to_accept == game.seat
+            return Rematch.THEY_OFFERED if is_for_you else Rematch.YOU_OFFERED
+        if game.friend_gone:
+            return Rematch.FRIEND_GONE
+        if not game.rematch_id or game.kind is Kind.ONE_DEVICE:
+            return Rematch.POSSIBLE
+        closed = await self._documents.get(ClosedOffer, game.rematch_id)
+        if closed is None or closed.declined_by is None:
+            return Rematch.CALLED_OFF
+        return Rematch.YOU_DECLINED if closed.declined_by == game.seat else Rematch.THEY_DECLINED
+
+    async def ask(self, game_id: str, player: Player) -> str:
+        """Offer a rematch, or accept the friend's offer. Both get the id of the same game."""
+
+        async def ask(transaction: Transaction) -> str:
+            old, seat = await self._cache.read_seat(transaction, game_id, player)
+            if not old.game.outcome or old.origin:
+                raise NotAllowed("no_rematch")
+            new = await self._cache.read(transaction, old.rematch_id) if old.rematch_id else None
+            if new is None:
+                new = await self._game_after(old, seat)
+            elif new.game.outcome:
+                raise NotAllowed("no_rematch")
+            elif new.yet_to_accept == seat:
+                new = _announced(new._replace(offered_to=None))
+            else:
+                return new.id
+            await self._cache.write(transaction, new)
+            await self._cache.write(transaction, _announced(old._replace(rematch_id=new.id)))
+            return new.id
+
+        return await self._documents.transact(ask)
+
+    async def decline(self, game_id: str, player: Player) -> None:
+        """It does nothing unless an offer awaits this player's answer."""
+
+        async def decline(transaction: Transaction) -> None:
+            old, seat = await self._cache.read_seat(transaction, game_id, player)
+            new = await self._cache.read(transaction, old.rematch_id) if old.rematch_id else None
+            if new and new.yet_to_accept == seat:
+                await self._close(transaction, new, seat)
+
+        await self._documents.transact(decline)
+
+    async def call_off(self, game_id: str, player: Player) -> None:
+        """Delete a game that has not begun, whether it is a rematch or not."""
+
+        async def call_off(transaction: Transaction) -> None:
+            match, seat = await self._cache.read_seat(transaction, game_id, player)
+            if match.game.phase != "setup":
+                raise NotAllowed("wrong_phase", "battle_begun")
+            if code_in(match.origin):
+                raise NotAllowed("wrong_phase", "room_keeps_its_duels")
+            await self._close(transaction, match, seat)
+
+        await self._documents.transact(call_off)
+
+    async def game_before(self, closed_id: str, player: Player) -> str | None:
+        """For a player who comes back to a rematch that is no more."""
+        if not keys.is_game_id(closed_id):
+            return None
+        closed = await self._documents.get(ClosedOffer, closed_id)
+        old = await self._find(closed.rematch_of) if closed else None
+        return old.id if old and player.id in old.owners else None
+
+    async def _game_after(self, old: Match, asker: SeatNumber) -> Match:
+        """The same friends and rules, and the other one fires first."""
+        by_link = old.kind is Kind.LINK
+        if not all(old.owners) or (old.rematch_id and by_link):
+            raise NotAllowed("no_rematch")
+        first, second = (new_seat(seat.owner, seat.name) for seat in old.seats)
+        new = await self._games.two_player_match(
+            (first, second), old.game.rules, 1 - old.game.first, turn_seconds=old.turn_seconds
+        )
+        return new._replace(
+            kind=old.kind,
+            holder=None if by_link else 1,  # so a shared device is first passed to player 1
+            assistant_allowed=old.assistant_allowed,
+            earlier_wins=old.wins,
+            rematch_of=old.id,
+            offered_to=1 - asker if by_link else None,
+        )
+
+    async def _close(self, transaction: Transaction, match: Match, by: SeatNumber | None) -> None:
+        await self._cache.write(transaction, without(match, *match.owners))
+        if match.rematch_of and (old := await self._cache.read(transaction, match.rematch_of)):
+            await self._cache.write(transaction, _announced(old))
+            declined_by = by if by == match.yet_to_accept else None
+            transaction.put(
+                ClosedOffer(
+                    id=match.id, rematch_of=old.id, declined_by=declined_by, closed=time.time()
+                )
+            )
+
+    async def _close_offers_of(self, player_id: str) -> None:
+        """Nobody is left waiting for a player who has erased their record."""
+
+        async def close(transaction: Transaction) -> None:
+            match = await self._cache.read(transaction, listing.game_id)
+            if match and match.yet_to_accept is not None:
+                await self._close(transaction, match, None)
+
+        for listing in await self._cache.listings(player_id):
+            if listing.kind is Kind.LINK and listing.phase == "setup":
+                await self._documents.transact(close)
+
+    async def _find(self, game_id: str) -> Match | None:
+        try:
+            return await self._cache.get(game_id)
+        except NotFound:
+            return None
+
+
+def _announced(match: Match) -> Match:
+    """Its open pages then draw themselves again."""
+    return match._replace(version=match.version + 1)
+
+
+async def _forget(transaction: Transaction, closed: ClosedOffer) -> None:
+    transaction.delete(closed)
+
+
+async def _nothing_to_merge(_from: str, _into: str) -> None:
+    """Offers are games, and move with them."""

@@ -1,0 +1,1 @@
+"""Games: how they are made, played, stored and watched."""

@@ -1,0 +1,235 @@
+"""Live games: memory in front of the store."""
+
+import asyncio
+import logging
+import time
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+from app import storage
+from app.engine.errors import Refusal
+from app.engine.game import SeatNumber
+from app.service import keys
+from app.service.clock import Clock
+from app.service.documents import MOST_ATTEMPTS, Transaction, id_in
+from app.service.errors import damaged_game, no_such_game, store_unavailable
+from app.service.games import codec
+from app.service.games.codec import Saved
+from app.service.games.interning import with_shared_moves
+from app.service.games.match import Match
+from app.service.players import Player
+from app.service.views import Listing
+from app.storage import ABSENT, Change, Delete, Entry, Hit, Put, Store
+
+log = logging.getLogger(__name__)
+
+_LINES_AT_ONCE = 50  # a millisecond or two
+MOST_LIVE_GAMES = 20_000
+# Indexes. A tap leaves them alone, so a score may be older than the last write.
+STARTED, UNSTARTED = "games/started", "games/unstarted"
+CLOCKS = "games/clocks"  # by a running time no later than the turn's end
+
+
+class _Copy(NamedTuple):
+    saved: Saved
+    version: int  # the store's
+    used: float = 0.0
+
+
+def game_key(game_id: str) -> str:
+    return f"game/{game_id}"
+
+
+def games_of_index(owner: str) -> str:
+    return f"games-of/{owner}"
+
+
+class GameCache:
+    def __init__(self, store: Store, clock: Clock, most_games: int = MOST_LIVE_GAMES) -> None:
+        self._store = store
+        self._reading_a_long_list = asyncio.Lock()
+        self._clock = clock
+        self._most_games = most_games
+        self._copies: OrderedDict[str, _Copy] = OrderedDict()  # longest idle first
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self.at_the_end: Callable[[Match], list[Put]] = lambda match: []  # joins the last commit
+        if not store.shared:
+            store.listen(self._drop_stale_copy)
+
+    def __len__(self) -> int:
+        return len(self._copies)
+
+    async def get(self, game_id: str) -> Match:
+        """The current match, never a stale copy. Raises `NotFound` or `Unavailable`."""
+        copy = None if self._store.shared else self._copies.get(game_id)
+        if copy is None:
+            return (await self._load(game_id)).saved.match
+        return self._remember(copy.saved, copy.version).saved.match
+
+    async def add(self, match: Match) -> Match:
+        """Store a new match. If its id is already taken, return the match that has it."""
+        return await self._save(match, None) or await self.get(match.id)
+
+    async def change(self, game_id: str, edit: Callable[[Match], Awaitable[Match]]) -> Match:
+        """Apply an edit, one at a time for each game, and store the result before returning it.
+
+        `edit` runs again if another server wrote first. If it raises, or returns the very match
+        that it was given, nothing is written. A match that nobody owns any longer is deleted.
+        """
+        async with self._locks.setdefault(game_id, asyncio.Lock()):
+            # The copy may be stale, but then its write fails. So most taps need no read here.
+            copy = self._copies.get(game_id) or await self._load(game_id)
+            for _ in range(MOST_ATTEMPTS):
+                try:
+                    match = await edit(copy.saved.match)
+                except Refusal:
+                    if await self._is_current(copy):
+                        raise
+                else:
+                    if match is not copy.saved.match:
+                        if stored := await self._save(match, copy):
+                            return stored
+                    elif await self._is_current(copy):
+                        return match
+                copy = await self._load(game_id)
+        raise store_unavailable("too_many_writers")
+
+    async def read(self, transaction: Transaction, game_id: str) -> Match | None:
+        """For a change that spans games and other documents. None if it is gone or damaged."""
+        if stored := await transaction.read(game_key(game_id)):
+            with suppress(codec.Damaged):
+                return self._decode(game_id, stored).match
+        return None
+
+    async def read_seat(
+        self, transaction: Transaction, game_id: str, player: Player
+    ) -> tuple[Match, SeatNumber]:
+        """Like `read`, for something that a player asks. Raises `NotFound` for a stranger."""
+        match = await self.read(transaction, game_id) if keys.is_game_id(game_id) else None
+        if match is None:
+            raise no_such_game()
+        return match, match.seat_of(player)
+
+    async def write(self, transaction: Transaction, match: Match) -> None:
+        """A new match, or one that `read` gave, changed."""
+        earlier = None
+        if match.revision and (stored := await transaction.read(game_key(match.id))):
+            earlier = _Copy(self._decode(match.id, stored), stored.version)
+        _, changes = await self._changes(match, earlier)
+        for change in changes:
+            transaction.write(change)
+
+    async def renew_clock(self, game_id: str) -> None:
+        """Move a game to its place in `CLOCKS`. If someone writes first, it is just due again."""
+        (match, record), version, _ = await self._load(game_id)
+        if match.turn_ends:
+            entries = {CLOCKS: Entry(match.turn_ends)}
+            await self._store.commit([Put(game_key(game_id), version, record, entries)])
+
+    async def listings(self, owner: str, most: int | None = None) -> list[Listing]:
+        """Newest first. A line that cannot be read is left out."""
+        hits = await self._store.scan(games_of_index(owner), most=most, descending=True)
+        listings = _readable(hits[:_LINES_AT_ONCE])
+        if len(hits) > _LINES_AT_ONCE:
+            async with self._reading_a_long_list:  # one at a time, so that taps get in between
+                for start in range(_LINES_AT_ONCE, len(hits), _LINES_AT_ONCE):
+                    await asyncio.sleep(0)
+                    listings += _readable(hits[start : start + _LINES_AT_ONCE])
+        return listings
+
+    def evict_idle(self, seconds: float) -> None:
+        cutoff = time.monotonic() - seconds
+        while self._copies and next(iter(self._copies.values())).used <= cutoff:
+            self._copies.popitem(last=False)
+
+    async def _is_current(self, copy: _Copy) -> bool:
+        if not self._store.shared:
+            return True
+        return await self._store.versions([game_key(copy.saved.match.id)]) == [copy.version]
+
+    async def _load(self, game_id: str) -> _Copy:
+        stored = await self._store.get(game_key(game_id)) if keys.is_game_id(game_id) else None
+        if stored is None:
+            self._copies.pop(game_id, None)
+            raise no_such_game()
+        try:
+            return self._remember(self._decode(game_id, stored), stored.version)
+        except codec.Damaged:
+            raise damaged_game() from None
+
+    def _decode(self, game_id: str, stored: storage.Document) -> Saved:
+        copy = self._copies.get(game_id)
+        known = copy.saved if copy else None
+        if known and known.record == stored.body:
+            return known
+        try:
+            match = codec.read_match(stored.body, known)
+            if match.id != game_id:
+                raise codec.Damaged
+        except codec.TooNew:
+            raise store_unavailable("saved_by_newer_version") from None
+        except codec.Damaged:
+            log.error("The record of game %s is damaged.", game_id)
+            raise
+        return Saved(with_shared_moves(match, known.match if known else None), stored.body)
+
+    async def _save(self, match: Match, earlier: _Copy | None) -> Match | None:
+        saved, changes = await self._changes(match, earlier)
+        version = await self._store.commit(changes)
+        if version is None:
+            return None
+        if isinstance(changes[0], Put):
+            self._remember(saved, version)
+        return saved.match
+
+    async def _changes(self, match: Match, earlier: _Copy | None) -> tuple[Saved, list[Change]]:
+        key, version = game_key(match.id), earlier.version if earlier else ABSENT
+        if not any(match.owners):
+            return Saved(match, b""), [Delete(key, version)]
+        before = earlier.saved.match if earlier else None
+        running_time = await self._clock.now() if match.turn_seconds else 0.0
+        match = with_shared_moves(match, before).stamped(before, time.time(), running_time)
+        record = codec.write_match(match, earlier.saved if earlier else None)
+        changes: list[Change] = [Put(key, version, record, _entries(match, before))]
+        if match.game.outcome and not (before and before.game.outcome):
+            changes += self.at_the_end(match)
+        return Saved(match, record), changes
+
+    def _remember(self, saved: Saved, version: int) -> _Copy:
+        game_id = saved.match.id
+        copy = self._copies[game_id] = _Copy(saved, version, time.monotonic())
+        self._copies.move_to_end(game_id)
+        if len(self._copies) > self._most_games:
+            self._copies.popitem(last=False)
+        return copy
+
+    def _drop_stale_copy(self, key: str, _version: int) -> None:
+        if key.startswith("game/"):
+            self._copies.pop(id_in(key), None)
+
+
+def _entries(match: Match, before: Match | None) -> dict[str, Entry | None]:
+    """Only those that change. Against Hop, a tap changes none."""
+    entries: dict[str, Entry | None] = {}
+    if bool(match.turn_ends) != bool(before and before.turn_ends):
+        entries[CLOCKS] = None if match.turn_ends is None else Entry(match.turn_ends)
+    if before and match.standing() == before.standing():
+        return entries
+    started, since = match.game.phase != "setup", Entry(match.updated)
+    entries |= {STARTED: since if started else None, UNSTARTED: None if started else since}
+    for owner in filter(None, before.owners if before else ()):
+        entries[games_of_index(owner)] = None
+    for owner, listing in match.listings().items():
+        entries[games_of_index(owner)] = Entry(listing.at, codec.write_listing(listing))
+    return entries
+
+
+def _readable(lines: list[Hit]) -> list[Listing]:
+    listings = []
+    for line in lines:
+        with suppress(codec.Damaged, codec.TooNew):
+            listings.append(codec.read_listing(line.value))
+    return listings

@@ -1,0 +1,229 @@
+"""What a seated player can do, and what the clock does to one who does nothing."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from random import Random
+from typing import Any
+
+from app.engine.errors import Malformed, NotAllowed
+from app.engine.game import SeatNumber
+from app.engine.grid import Square
+from app.engine.layout import Layout
+from app.engine.view import Ending
+from app.hop import choose_volley, is_quick
+from app.service.clock import Clock
+from app.service.games.cache import GameCache
+from app.service.games.dealer import Dealer
+from app.service.games.match import Match
+from app.service.players import Player
+from app.service.views import ABANDON_SECONDS, WATER, Guess, Hint, Notebook, SeatView
+from app.service.workers import WorkerPool
+
+MOST_GUESSES_PER_SQUARE = 2
+
+
+class Play:
+    def __init__(
+        self, cache: GameCache, clock: Clock, dealer: Dealer, workers: WorkerPool, hop_rng: Random
+    ) -> None:
+        self._cache = cache
+        self._clock = clock
+        self._dealer = dealer
+        self._workers = workers
+        self._hop_rng = hop_rng  # his own, unrelated to the source that places fleets
+
+    async def look(self, game_id: str, player: Player) -> SeatView:
+        match = await self._cache.get(game_id)
+        if match.turn_ends and await self._is_late(match):
+            match = await self.time_out(game_id)
+        return self.view_of(match, player)
+
+    def view_of(self, match: Match, player: Player) -> SeatView:
+        return match.view_for(player, self._clock.downtime)
+
+    async def shuffle(self, game_id: str, player: Player) -> SeatView:
+        rules = (await self.look(game_id, player)).view.rules
+        return await self.arrange(game_id, player, await self._dealer.shuffle(rules))
+
+    async def arrange(self, game_id: str, player: Player, layout: Layout) -> SeatView:
+        return await self._act(
+            game_id, player, lambda match, seat: match.with_game(match.game.arrange(seat, layout))
+        )
+
+    async def start(self, game_id: str, player: Player, layout: Layout | None = None) -> SeatView:
+        """With `layout`, start with exactly those boats."""
+
+        def start(match: Match, seat: SeatNumber) -> Match:
+            if match.game.solo and not match.game.outcome:  # it needs no start, and minds none
+                return match
+            if layout:
+                match = match._replace(game=match.game.arrange(seat, layout))
+            return match.started_by(seat)
+
+        return await self._act(game_id, player, start)
+
+    async def fire(
+        self, game_id: str, player: Player, squares: Sequence[Square], version: int | None = None
+    ) -> SeatView:
+        def fire(match: Match, seat: SeatNumber) -> Match:
+            _require_version(match, version)
+            notebook = match.seats[seat].notebook
+            if notebook.hint:
+                match = match.with_notebook(seat, notebook._replace(hint=None))
+            return match.with_game(match.game.fire(seat, squares))
+
+        return await self._act(game_id, player, fire)
+
+    async def resign(self, game_id: str, player: Player, version: int | None = None) -> SeatView:
+        """On one device, `version` makes sure that it is still the same player's turn."""
+
+        def resign(match: Match, seat: SeatNumber) -> Match:
+            _require_version(match, version)
+            return match.with_game(match.game.forfeit(seat, Ending.RESIGNED))
+
+        return await self._act(game_id, player, resign)
+
+    async def abandon(self, game_id: str, player: Player) -> SeatView:
+        """Close a game with no clock, whose friend has not moved for a week."""
+
+        def abandon(match: Match, seat: SeatNumber) -> Match:
+            closed = match.game.forfeit(1 - seat, Ending.ABANDONED)
+            waited = time.time() - match.moved
+            if not match.awaits(1 - seat) or match.turn_seconds or waited < ABANDON_SECONDS:
+                raise NotAllowed("wrong_phase", "not_abandoned")
+            return match.with_game(closed)
+
+        return await self._act(game_id, player, abandon)
+
+    async def take_device(self, game_id: str, player: Player, version: int) -> SeatView:
+        """On one device: the player who is awaited says that they hold it."""
+
+        def take(match: Match, _: SeatNumber) -> Match:
+            if not match.hand_over or version != match.version:
+                return match
+            return match._replace(holder=match.awaited, version=match.version + 1)
+
+        return await self._act(game_id, player, take)
+
+    async def pencil(
+        self, game_id: str, player: Player, square: Square, guess: Guess | None
+    ) -> SeatView:
+        """Note a guess. The same guess again rubs it out, and None rubs out the whole square.
+
+        A square holds water, or up to two boats. A third boat pushes out the oldest.
+        """
+
+        def pencil(notebook: Notebook) -> Notebook:
+            here = [old for where, old in notebook.guesses if where == square]
+            if guess in here:
+                here.remove(guess)
+            elif guess is None:
+                here = []
+            else:
+                here = [guess] if WATER in (guess, *here) else [*here, guess]
+            elsewhere = [pair for pair in notebook.guesses if pair[0] != square]
+            kept = [(square, each) for each in here[-MOST_GUESSES_PER_SQUARE:]]
+            return notebook._replace(guesses=(*elsewhere, *kept))
+
+        return await self._write_in_notebook(game_id, player, pencil)
+
+    async def switch_assistant(self, game_id: str, player: Player, on: bool) -> SeatView:
+        def switch(match: Match, seat: SeatNumber) -> Match:
+            if on and not match.assistant_allowed:
+                raise Malformed("no_assistant")
+            notebook = match.seats[seat].notebook
+            assisted = notebook.assisted or (on and not match.game.outcome)
+            return match.with_notebook(seat, notebook._replace(assistant=on, assisted=assisted))
+
+        return await self._act(game_id, player, switch)
+
+    async def take_hint(self, game_id: str, player: Player, hint: Hint, version: int) -> SeatView:
+        """Count a hint, once for each volley. A hint for an earlier version is dropped."""
+
+        def take(match: Match, seat: SeatNumber) -> Match:
+            match.game.require_turn(seat)
+            if not match.hints_allowed:
+                raise NotAllowed("no_hints")
+            notebook = match.seats[seat].notebook
+            if notebook.hint or version != match.version:
+                return match
+            hinted = (*notebook.hinted, len(match.game.charts[seat].reports))
+            taken = notebook._replace(hint=hint, hints_taken=notebook.hints_taken + 1)
+            return match.with_notebook(seat, taken._replace(hinted=hinted))
+
+        return await self._act(game_id, player, take)
+
+    async def mark_seen(self, game_id: str, player: Player) -> SeatView:
+        """The player has seen how a game ended. Call it only if `unseen`."""
+        return await self._mark_seat(game_id, player, unseen=False)
+
+    async def note_skill(self, game_id: str, player: Player, skill: int) -> SeatView:
+        return await self._mark_seat(game_id, player, skill=skill)
+
+    async def time_out(self, game_id: str) -> Match:
+        """End the game if the turn's time has run out."""
+
+        async def judge(match: Match) -> Match:
+            return _timed_out(match) if await self._is_late(match) else match
+
+        match = await self._cache.change(game_id, judge)
+        if match.turn_ends:  # it fell due by an earlier turn's deadline
+            await self._cache.renew_clock(game_id)
+        return match
+
+    async def let_hop_play(self, match: Match) -> Match:
+        game = match.game
+        while game.phase == "battle" and (level := (hop := match.seats[game.turn]).level):
+            chart, size = game.charts[game.turn], game.volley_size(game.turn)
+            choose = partial(choose_volley, level, chart, size, style=hop.style, memory=hop.memory)
+            if is_quick(level, game.rules):
+                squares = choose(self._hop_rng)
+            else:
+                rng = Random(self._hop_rng.getrandbits(128))
+                squares = await self._workers.move_under(game.rules, choose, rng)
+            game = game.fire(game.turn, squares)
+        return match if game is match.game else match._replace(game=game)
+
+    async def _is_late(self, match: Match) -> bool:
+        return match.turn_ends is not None and await self._clock.now() >= match.turn_ends
+
+    async def _mark_seat(self, game_id: str, player: Player, **marks: Any) -> SeatView:
+        def mark(match: Match, seat: SeatNumber) -> Match:
+            marked = match.seats[seat]._replace(**marks)
+            return match if marked == match.seats[seat] else match.with_seat(seat, marked)
+
+        return await self._act(game_id, player, mark)
+
+    async def _write_in_notebook(
+        self, game_id: str, player: Player, write: Callable[[Notebook], Notebook]
+    ) -> SeatView:
+        return await self._act(
+            game_id, player, lambda m, seat: m.with_notebook(seat, write(m.seats[seat].notebook))
+        )
+
+    async def _act(
+        self, game_id: str, player: Player, act: Callable[[Match, SeatNumber], Match]
+    ) -> SeatView:
+        """The player's action and Hop's answer are stored together, or not at all."""
+
+        async def edit(match: Match) -> Match:
+            seat = match.seat_of(player)
+            if match.turn_ends and await self._is_late(match):
+                match = _timed_out(match)  # so a late move is refused, whoever notices first
+            if match.holder not in (None, seat):
+                match = match._replace(holder=seat)
+            after = await self.let_hop_play(act(match, seat))
+            just_ended = after.game.outcome and not match.game.outcome
+            return after.ended_before(seat) if just_ended else after
+
+        return self.view_of(await self._cache.change(game_id, edit), player)
+
+
+def _require_version(match: Match, version: int | None) -> None:
+    if version is not None and version != match.version:
+        raise NotAllowed("stale_version")
+
+
+def _timed_out(match: Match) -> Match:
+    return match.with_game(match.game.forfeit(match.game.turn, Ending.TIMEOUT)).ended_before(None)

@@ -1,0 +1,1 @@
+"""Rooms, where a class or a party plays rounds of races or duels."""

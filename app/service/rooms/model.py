@@ -1,0 +1,191 @@
+"""What is stored: a document for the room, and one for each member. A tap writes neither."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
+
+from app.engine.grid import Square
+from app.engine.rules import Rules
+from app.service.documents import Document, Documents, Transaction, id_in
+from app.service.errors import NotFound
+from app.service.games.expiry import DAY
+from app.service.views import Calling, Origin
+from app.storage import Entry
+
+FEATURE = "room"  # in a game's `Origin`, whose id is the room's code
+MOST_MEMBERS = 200
+MOST_ROUNDS = 50
+KEEP_DAYS = 30
+PLACING_SECONDS = 60
+RECENT_SECONDS = 15 * 60  # a phone that sleeps between rounds is still dealt in
+
+_StoredRules = Annotated[
+    Rules,
+    PlainValidator(lambda rules: rules if isinstance(rules, Rules) else Rules.from_axes(**rules)),
+    PlainSerializer(Rules.axes),
+]
+
+
+class Format(StrEnum):
+    RACE = "race"
+    DUELS = "duels"
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Setup(_Part):
+    """What the host chooses."""
+
+    format: Format
+    rules: _StoredRules
+    turn_seconds: int = 30  # in duels
+    typed_names: bool = False
+    call_shots: Calling | None = None
+
+
+class Round(_Part):
+    number: int  # from 1
+    setup: Setup  # as it was at the start
+    state: Literal["running", "closing", "over"] = "running"
+    fleet: tuple[str, ...] = ()  # a race's boats: masks in hex, as they outgrow JSON's numbers
+    symmetries: tuple[int, ...] = ()  # dealt in this order, by the members' numbers
+
+
+class Room(Document):
+    """Its id is its code. It holds a race's fleet, so pages are given a `RoomView`."""
+
+    kind: ClassVar[str] = "room"
+    host: str  # a player's id
+    setup: Setup
+    used: float
+    opened_by: str = ""  # stands for the press of a button that made it
+    locked: bool = False
+    names: tuple[str, ...] = ()  # of its members
+    arrivals: int = 0
+    round: Round | None = None  # the latest
+    check_at: float | None = None  # when to see whether the round is over
+    quiet_checks: int = 0  # in a row, that found only leavers still racing
+
+    @property
+    def rounds(self) -> int:
+        return self.round.number if self.round else 0
+
+    @property
+    def running(self) -> Round | None:
+        return self.round if self.round and self.round.state == "running" else None
+
+    @property
+    def expires(self) -> float:
+        return self.used + KEEP_DAYS * DAY
+
+    def entries(self) -> Mapping[str, Entry]:
+        return {rooms_of_index(self.host): Entry(self.used)}
+
+    def due(self) -> float:
+        return min(self.check_at or self.expires, self.expires)
+
+
+class Result(_Part):
+    """How far a member has got. Pages see it during a round, so it names no square."""
+
+    over: bool = False
+    won: bool = False  # in a race: sank the fleet
+    lost: bool = False  # a game that the round's end cut short is neither
+    placing: bool = False
+    shots: int = 0
+    hits: int = 0
+
+
+class MemberGame(_Part):
+    """A member's part in one round."""
+
+    id: str
+    seat: int = 0
+    symmetry: int = 0  # in a race
+    opponent: str | None = None  # in a duel: a member's id, or `HOP`
+    result: Result | None = None  # kept here once it is over, since a player may erase the game
+    first_shots: tuple[Square, ...] = ()  # in a race, turned back to the round's own fleet
+    place: int | None = None  # in a race, once the round is over
+
+
+class Member(Document):
+    """Its id is the room's code, a dot and its number."""
+
+    kind: ClassVar[str] = "member"
+    player: str | None  # None once merged into a player who was a member already
+    name: str
+    active: float  # when they last joined or played; 0 after a game that they walked out of
+    removed: bool = False
+    games: dict[int, MemberGame] = {}  # noqa: RUF012  # by round
+    placing_until: float | None = None
+
+    @property
+    def code(self) -> str:
+        return self.id.partition(".")[0]
+
+    @property
+    def number(self) -> int:
+        return int(self.id.partition(".")[2])
+
+    @property
+    def unfinished(self) -> MemberGame | None:
+        latest = self.games[max(self.games)] if self.games else None
+        return latest if latest and not latest.result else None
+
+    @property
+    def duels_won(self) -> int:
+        return sum(bool(g.opponent and g.result and g.result.won) for g in self.games.values())
+
+    def entries(self) -> Mapping[str, Entry]:
+        indexes = (
+            members_index(self.code),
+            self.player and rooms_of_index(self.player),
+            self.unfinished and playing_index(self.code),
+        )
+        return {index: Entry(self.number) for index in indexes if index}
+
+    def due(self) -> float | None:
+        return self.placing_until
+
+
+def code_in(origin: Origin | None) -> str | None:
+    """Of the room that a game belongs to, if any."""
+    return origin.id if origin and origin.feature == FEATURE else None
+
+
+def members_index(code: str) -> str:
+    return f"members/{code}"
+
+
+def playing_index(code: str) -> str:
+    return f"playing/{code}"
+
+
+def rooms_of_index(player_id: str) -> str:
+    """The rooms that they host, and their memberships."""
+    return f"rooms-of/{player_id}"
+
+
+async def read_room(source: Documents | Transaction, code: str) -> Room:
+    if room := await source.get(Room, code):
+        return room
+    raise NotFound("unknown_room")
+
+
+async def member_ids(documents: Documents, code: str) -> list[str]:
+    """In the order of their arrival. A join writes the room, so read that first."""
+    return [id_in(hit.key) for hit in await documents.scan(members_index(code))]
+
+
+async def ids_of(documents: Documents, player_id: str, model: type[Document]) -> list[str]:
+    hits = await documents.scan(rooms_of_index(player_id), descending=True)
+    return [id_in(hit.key) for hit in hits if hit.key.startswith(model.key(""))]
+
+
+async def membership(documents: Documents, code: str, player_id: str) -> str | None:
+    ids = await ids_of(documents, player_id, Member)
+    return next((id for id in ids if id.startswith(f"{code}.")), None)

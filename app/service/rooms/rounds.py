@@ -1,0 +1,336 @@
+"""A round, from dealing its games to revealing them. They are ordinary games with an `Origin`."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from random import SystemRandom
+
+from app.engine.layout import Layout
+from app.engine.view import Ending
+from app.hop import Level
+from app.service.documents import Documents, Transaction
+from app.service.errors import NotFound
+from app.service.events import Events
+from app.service.games.cache import GameCache
+from app.service.games.dealer import Dealer
+from app.service.games.games import Games, first_seat, new_seat, solo_match
+from app.service.games.match import Match, Seat
+from app.service.rooms.copies import copy_of, original_square, symmetries
+from app.service.rooms.matching import HOP, Entrant, pair_up
+from app.service.rooms.model import (
+    FEATURE,
+    PLACING_SECONDS,
+    RECENT_SECONDS,
+    Format,
+    Member,
+    MemberGame,
+    Result,
+    Room,
+    Round,
+    code_in,
+    member_ids,
+    membership,
+    playing_index,
+    read_room,
+)
+from app.service.rooms.standings import places, result_of
+from app.service.scheduler import Scheduler
+from app.service.views import Options, Origin
+from app.service.watching import Presence
+from app.service.workers import WorkerPool
+
+HOPS_LEVEL = Level.MEDIUM
+CHECK_SECONDS = 5.0
+QUIET_CHECKS = 12  # counted rather than timed, so that an outage makes nobody a leaver
+THINKING_SECONDS = 30  # without JavaScript, a recent shot is the only sign of life
+
+
+class Rounds:
+    def __init__(
+        self,
+        cache: GameCache,
+        documents: Documents,
+        games: Games,
+        dealer: Dealer,
+        workers: WorkerPool,
+        presence: Presence,
+        events: Events,
+        scheduler: Scheduler,
+    ) -> None:
+        self._cache = cache
+        self._documents = documents
+        self._games = games
+        self._dealer = dealer
+        self._workers = workers
+        self._presence = presence
+        events.on_game_end(FEATURE, _is_in_a_room, self._note_result)
+        scheduler.when_due(Member, self._stop_placing)
+
+    async def begin(self, transaction: Transaction, room: Room) -> Room | None:
+        """The room with its next round dealt, or None if nobody is there to play."""
+        here = await self._presence.at(Room.key(room.id))
+        members = await transaction.get_many(Member, await member_ids(self._documents, room.id))
+        if not (players := [member for member in members if _takes_part(member, here)]):
+            return None
+        round = Round(number=room.rounds + 1, setup=room.setup)
+        if room.setup.format is Format.RACE:
+            round = await self._with_a_fleet(round)
+            for member in players:
+                await self._deal_race(transaction, round, member)
+        else:
+            await self._deal_duels(transaction, round, players)
+        return room.but(round=round, check_at=None, quiet_checks=0)
+
+    async def deal_late(self, transaction: Transaction, round: Round, member: Member) -> None:
+        if round.setup.format is Format.RACE:
+            await self._deal_race(transaction, round, member)
+        else:
+            await self._deal_duel(transaction, round, [member])
+
+    async def withdraw(self, transaction: Transaction, member: Member) -> Member:
+        """The member with their game given up, so that a duel goes to the other player."""
+        if not (game := member.unfinished):
+            return member
+        if match := await self._cache.read(transaction, game.id):
+            ending = Ending.RESIGNED if game.opponent else Ending.ABANDONED
+            await self._cache.write(transaction, match := _stopped(match, ending, game.seat))
+        return _with_result(member, match)
+
+    async def anyone_finished(self, room: Room) -> bool:
+        games = await self._games_of(room)
+        return any(not match or match.game.outcome for _, match in games)
+
+    async def check(self, transaction: Transaction, room: Room) -> None:
+        """End the round if all have finished, or only leavers have been racing for a minute."""
+        playing = [(who, m) for who, m in await self._games_of(room) if m and not m.game.outcome]
+        here, lately = await self._presence.at(Room.key(room.id)), time.time() - THINKING_SECONDS
+        awaited = any(m.turn_seconds or who.id in here or m.moved > lately for who, m in playing)
+        quiet_checks = 0 if awaited else room.quiet_checks + 1
+        if room.running and playing and quiet_checks <= QUIET_CHECKS:
+            again = time.time() + CHECK_SECONDS
+            transaction.put(room.but(check_at=again, quiet_checks=quiet_checks))
+        else:
+            await self.end(room.id, room.rounds)
+
+    async def end(self, code: str, number: int) -> None:
+        """In steps, as one commit of 200 games would always lose to someone's tap.
+
+        Each may be repeated, and the next check takes them up after a crash.
+        """
+        room = await self._documents.transact(partial(_begin_closing, code=code, number=number))
+        if room is None:
+            return
+        members = await self._documents.get_many(Member, await member_ids(self._documents, code))
+        game_ids = {member.games[number].id for member in members if number in member.games}
+        await self._change_each(game_ids, _cut_short)
+        matches = await self._change_each(game_ids, _revealed)  # now that nobody can fire
+
+        async def record(transaction: Transaction) -> None:
+            room = await read_room(transaction, code)
+            if not room.round or (room.round.number, room.round.state) != (number, "closing"):
+                return
+            everyone = await transaction.get_many(Member, [member.id for member in members])
+            for member in _with_final_results(everyone, number, matches):
+                transaction.put(member)
+            over = room.round.model_copy(update={"state": "over"})
+            transaction.put(room.but(round=over, check_at=None))
+
+        await self._documents.transact(record)
+
+    async def _with_a_fleet(self, round: Round) -> Round:
+        rules = round.setup.rules
+        fleet, every = await self._dealer.shuffle(rules), symmetries(rules.grid)
+        order = tuple(SystemRandom().sample(every, len(every)))
+        return round.model_copy(update={"fleet": tuple(map(hex, fleet.boats)), "symmetries": order})
+
+    async def _deal_race(self, transaction: Transaction, round: Round, member: Member) -> None:
+        rules, symmetry = round.setup.rules, round.symmetries[member.number % len(round.symmetries)]
+        hidden = copy_of(fleet_of(round), rules.grid, symmetry)
+        options = _options(round, member) | Options(fleet_withheld=True)
+        match = solo_match(_seat(member), rules, hidden, **options)
+        await self._cache.write(transaction, match)
+        game = MemberGame(id=match.id, symmetry=symmetry)
+        transaction.put(member.but(games=member.games | {round.number: game}))
+        await asyncio.sleep(0)  # a full room must not hold up other players
+
+    async def _deal_duels(
+        self, transaction: Transaction, round: Round, players: list[Member]
+    ) -> None:
+        entrants = [
+            Entrant(m.id, m.duels_won, tuple(g.opponent for g in m.games.values() if g.opponent))
+            for m in SystemRandom().sample(players, len(players))  # equal pairings go by chance
+        ]
+        by_id = {member.id: member for member in players}
+        for pair in await self._workers.background(pair_up, entrants):
+            await self._deal_duel(transaction, round, [by_id[id] for id in pair if id != HOP])
+
+    async def _deal_duel(self, transaction: Transaction, round: Round, pair: list[Member]) -> None:
+        """Someone alone plays Hop, and fires first."""
+        rules, seats = round.setup.rules, [_seat(member) for member in pair]
+        options = _options(round, pair[0]) | Options(turn_seconds=round.setup.turn_seconds)
+        if len(pair) == 1:
+            match = await self._games.hop_match(seats[0], rules, HOPS_LEVEL, 0, **options)
+            opponents = [HOP]
+        else:
+            first = first_seat("coin")
+            both = seats[0], seats[1]
+            match = await self._games.two_player_match(both, rules, first, **options)
+            opponents = [member.id for member in reversed(pair)]
+        await self._cache.write(transaction, match)
+        for seat, (member, opponent) in enumerate(zip(pair, opponents, strict=True)):
+            game = MemberGame(id=match.id, seat=seat, opponent=opponent)
+            games = member.games | {round.number: game}
+            transaction.put(member.but(games=games, placing_until=time.time() + PLACING_SECONDS))
+        await asyncio.sleep(0)
+
+    async def _stop_placing(self, transaction: Transaction, member: Member) -> None:
+        game = member.unfinished
+        match = await self._cache.read(transaction, game.id) if game else None
+        if match and match.game.phase == "setup":
+            await self._cache.write(transaction, _started(match))
+        transaction.put(member.but(placing_until=None))
+
+    async def _note_result(self, transaction: Transaction, match: Match) -> None:
+        """The room is written only for its first finisher and its last."""
+        code = match.origin.id if match.origin else ""
+        room = await self._documents.get(Room, code)
+        if not room or not room.running:
+            return
+        still_playing = await self._documents.count(playing_index(code))
+        ids = [await membership(self._documents, code, owner) for owner in match.owners if owner]
+        members = await transaction.get_many(Member, filter(None, ids))
+        finishers = [m for m in members if m.unfinished and m.unfinished.id == match.id]
+        for member in finishers:
+            transaction.put(_with_result(member, match))
+        if finishers and (room.check_at is None or len(finishers) >= still_playing):
+            transaction.put((await read_room(transaction, code)).but(check_at=time.time()))
+
+    async def _games_of(self, room: Room) -> list[tuple[Member, Match | None]]:
+        """Of the latest round. The match is None if it is known to be over."""
+        members = await self._documents.get_many(Member, await member_ids(self._documents, room.id))
+        games: list[tuple[Member, Match | None]] = []
+        for member in members:
+            if game := member.games.get(room.rounds):
+                try:
+                    games.append((member, None if game.result else await self._cache.get(game.id)))
+                except NotFound:
+                    games.append((member, None))
+        return games
+
+    async def _change_each(
+        self, game_ids: set[str], change: Callable[[Match], Match]
+    ) -> dict[str, Match]:
+        async def edit(match: Match) -> Match:
+            return change(match)
+
+        changed = {}
+        for game_id in game_ids:
+            with suppress(NotFound):  # its player has erased it
+                changed[game_id] = await self._cache.change(game_id, edit)
+            await asyncio.sleep(0)
+        return changed
+
+
+def fleet_of(round: Round) -> Layout:
+    return Layout(tuple(int(boat, 16) for boat in round.fleet))
+
+
+def _is_in_a_room(match: Match) -> bool:
+    return code_in(match.origin) is not None
+
+
+def _takes_part(member: Member, here: frozenset[str]) -> bool:
+    """Anyone who is left out can still join the round with one tap."""
+    around = member.id in here or member.active > time.time() - RECENT_SECONDS
+    return around and member.player is not None and not member.removed
+
+
+def _seat(member: Member) -> Seat:
+    return new_seat(member.player)._replace(name=member.name)
+
+
+def _options(round: Round, member: Member) -> Options:
+    origin = Origin(FEATURE, member.code)
+    return Options(origin=origin, assistant_allowed=False, call_shots=round.setup.call_shots)
+
+
+async def _begin_closing(transaction: Transaction, code: str, number: int) -> Room | None:
+    """From now on nobody is dealt in. None if that round is over already."""
+    room = await read_room(transaction, code)
+    if not room.round or room.round.number != number or room.round.state == "over":
+        return None
+    if room.running:
+        closing = room.round.model_copy(update={"state": "closing"})
+        transaction.put(room.but(round=closing, check_at=time.time() + CHECK_SECONDS))
+    return room
+
+
+def _started(match: Match) -> Match:
+    """With the boats as they lie."""
+    for seat, ready in enumerate(match.game.ready):
+        if not ready:
+            match = match.started_by(seat)
+    return match
+
+
+def _stopped(match: Match, ending: Ending, loser: int) -> Match:
+    if match.game.outcome:
+        return match
+    match = _started(match)
+    return match.with_game(match.game.forfeit(loser, ending)).ended_before(None)
+
+
+def _cut_short(match: Match) -> Match:
+    return _stopped(match, Ending.ABANDONED, match.game.turn)
+
+
+def _revealed(match: Match) -> Match:
+    if not match.fleet_withheld:
+        return match
+    return match._replace(fleet_withheld=False, version=match.version + 1)
+
+
+def _with_result(member: Member, match: Match | None) -> Member:
+    """For their latest game, which is over, or gone."""
+    number = max(member.games)
+    game = member.games[number]
+    result = result_of(match, game.seat) if match else Result(over=True)
+    first_shots: list[int] = []
+    active = member.active
+    if match and match.game.outcome:
+        if match.game.solo and match.game.moves:
+            grid, first = match.game.rules.grid, match.game.moves[0].squares
+            first_shots = [original_square(square, grid, game.symmetry) for square in first]
+        if result.lost and match.game.outcome.ending is Ending.TIMEOUT:
+            active = 0
+        elif result.shots:
+            active = match.moved
+    game = game.model_copy(update={"result": result, "first_shots": tuple(first_shots)})
+    return member.but(games=member.games | {number: game}, active=active, placing_until=None)
+
+
+def _with_final_results(
+    members: Sequence[Member], number: int, matches: dict[str, Match]
+) -> list[Member]:
+    """Those who played in this round."""
+    players = [
+        _with_result(member, matches.get(member.games[number].id)) if member.unfinished else member
+        for member in members
+        if number in member.games
+    ]
+    shots = {
+        member.id: game.result.shots
+        for member in players
+        if (game := member.games[number]).result
+        and game.result.won
+        and not (game.opponent or member.removed)
+    }
+    place_of = places(shots)
+
+    def placed(member: Member) -> Member:
+        game = member.games[number].model_copy(update={"place": place_of.get(member.id)})
+        return member.but(games=member.games | {number: game})
+
+    return list(map(placed, players))

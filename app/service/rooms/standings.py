@@ -1,0 +1,251 @@
+"""Who is in a room and how they stand, worked out once for everyone who is looking."""
+
+import asyncio
+import time
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import AsyncGenerator, Mapping
+from contextlib import aclosing, suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from app.engine.view import Ending
+from app.service.documents import Documents, id_in
+from app.service.errors import NotFound
+from app.service.games.cache import GameCache, game_key
+from app.service.games.match import Match
+from app.service.players import Player
+from app.service.rooms.matching import HOP
+from app.service.rooms.model import (
+    MOST_MEMBERS,
+    MOST_ROUNDS,
+    Format,
+    Member,
+    MemberGame,
+    Result,
+    Room,
+    Setup,
+    member_ids,
+    read_room,
+)
+from app.service.scheduler import Scheduler
+from app.service.watching import Watches
+from app.storage import Store
+
+REFRESH_SECONDS = 0.4
+_FORGET_SECONDS = 60
+
+
+class RoomView(NamedTuple):
+    """A room without its secrets."""
+
+    code: str
+    setup: Setup  # for the next round
+    locked: bool
+    members: int
+    round: int  # the latest; 0 before the first
+    played: Setup  # in that round
+    running: bool
+
+    @classmethod
+    def of(cls, room: Room) -> "RoomView":
+        played = room.round.setup if room.round else room.setup
+        running = room.round is not None and room.round.state != "over"
+        return cls(room.id, room.setup, room.locked, len(room.names), room.rounds, played, running)
+
+    @property
+    def full(self) -> bool:
+        return self.members >= MOST_MEMBERS
+
+    @property
+    def out_of_rounds(self) -> bool:
+        return self.round >= MOST_ROUNDS
+
+    @property
+    def after_a_race(self) -> bool:
+        return bool(self.round) and not self.running and self.played.format is Format.RACE
+
+
+class Showing(NamedTuple):
+    """What anyone may know of a member's game: counts, and no square."""
+
+    result: Result
+    opponent: str | None  # in a duel between people: a name, or empty for one who has gone
+    against_hop: bool
+    place: int | None  # in a race that is over
+
+    @classmethod
+    def of(cls, game: MemberGame, result: Result, names: Mapping[str, str]) -> "Showing":
+        opponent = names.get(game.opponent, "") if game.opponent and game.opponent != HOP else None
+        return cls(result, opponent, game.opponent == HOP, game.place)
+
+    @property
+    def is_duel(self) -> bool:
+        return self.against_hop or self.opponent is not None
+
+
+class Standing(NamedTuple):
+    number: int
+    name: str
+    here: bool
+    place: int | None  # by the latest race's shots, or by all the duels won
+    duels_won: int
+    game: Showing | None  # in the latest round
+
+
+class Standings(NamedTuple):
+    room: RoomView
+    rows: tuple[Standing, ...]  # best first
+
+
+def places(scores: Mapping[str, int]) -> dict[str, int]:
+    """The lowest is first. Equal scores share a place, as in 1, 1, 3."""
+    ordered = sorted(scores.values())
+    return {who: bisect_left(ordered, score) + 1 for who, score in scores.items()}
+
+
+def result_of(match: Match, seat: int) -> Result:
+    chart, outcome = match.game.charts[seat], match.game.outcome
+    decided = outcome is not None and outcome.ending is not Ending.ABANDONED
+    return Result(
+        over=outcome is not None,
+        won=decided and match.game.winner == seat,
+        lost=decided and match.game.winner != seat,
+        placing=match.game.phase == "setup",
+        shots=chart.shot_count,
+        hits=chart.hit_count,
+    )
+
+
+@dataclass(slots=True)
+class _Tally:
+    """What was last read of one room, so that only what has changed is read again."""
+
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    versions: dict[str, int] = field(default_factory=dict)  # by key
+    members: dict[str, Member] = field(default_factory=dict)
+    results: dict[str, tuple[Result, Result]] = field(default_factory=dict)  # by game, then seat
+    standings: Standings | None = None
+    made: float = field(default_factory=time.monotonic)
+
+
+class Scoreboard:
+    def __init__(
+        self,
+        store: Store,
+        cache: GameCache,
+        documents: Documents,
+        watches: Watches,
+        scheduler: Scheduler,
+    ) -> None:
+        self._store = store
+        self._cache = cache
+        self._documents = documents
+        self._watches = watches
+        self._tallies: dict[str, _Tally] = {}
+        self._viewers: Counter[str] = Counter()
+        scheduler.every(REFRESH_SECONDS, self._refresh_watched)
+
+    async def now(self, code: str) -> Standings:
+        tally = self._tallies.setdefault(code, _Tally())
+        async with tally.lock:
+            return await self._refresh(code, tally)
+
+    async def lately(self, room: RoomView) -> Standings:
+        """For a crowd that asks all at once. Games may have moved on a little, the room has not."""
+        tally = self._tallies.setdefault(room.code, _Tally())
+        async with tally.lock:
+            recent = time.monotonic() - tally.made < REFRESH_SECONDS
+            if recent and tally.standings and tally.standings.room == room:
+                return tally.standings
+            return await self._refresh(room.code, tally)
+
+    async def watch(self, room: RoomView, viewer: Player) -> AsyncGenerator[Standings, None]:
+        """How things stand, and then each change, at most once in `REFRESH_SECONDS`."""
+        self._viewers[room.code] += 1
+        try:
+            await self.lately(room)
+            async with aclosing(self._watches.watch(viewer, [_news_key(room.code)])) as wakings:
+                async for _ in wakings:
+                    tally = self._tallies.get(room.code)
+                    yield (
+                        tally.standings if tally and tally.standings else await self.now(room.code)
+                    )
+        finally:
+            self._viewers -= Counter([room.code])
+
+    async def _refresh_watched(self) -> None:
+        for code in list(self._viewers):
+            with suppress(NotFound):
+                await self.now(code)
+        stale = time.monotonic() - _FORGET_SECONDS
+        self._tallies = {code: tally for code, tally in self._tallies.items() if tally.made > stale}
+
+    async def _refresh(self, code: str, tally: _Tally) -> Standings:
+        before, standings = tally.standings, None
+        try:
+            room = await read_room(self._documents, code)
+            members = await self._read_members(code, tally)
+            await self._read_games([m.unfinished.id for m in members if m.unfinished], tally)
+            here = await self._watches.presence.at(Room.key(code))
+            standings = _standings(RoomView.of(room), members, tally.results, here)
+            return standings
+        finally:  # if the room has gone, its viewers look for themselves and learn that
+            tally.standings, tally.made = standings, time.monotonic()
+            if standings != before:
+                self._watches.wake(_news_key(code))
+
+    async def _read_members(self, code: str, tally: _Tally) -> list[Member]:
+        ids = await member_ids(self._documents, code)
+        changed = await self._changed(list(map(Member.key, ids)), tally)
+        for member in await self._documents.get_many(Member, map(id_in, changed)):
+            tally.members[member.id] = member
+        tally.versions |= changed
+        return [m for id in ids if (m := tally.members.get(id)) and not m.removed]
+
+    async def _read_games(self, ids: list[str], tally: _Tally) -> None:
+        for key, version in (await self._changed(list(map(game_key, ids)), tally)).items():
+            with suppress(NotFound):
+                match = await self._cache.get(id_in(key))
+                tally.results[match.id] = result_of(match, 0), result_of(match, 1)
+            tally.versions[key] = version
+        tally.results = {id: tally.results[id] for id in ids if id in tally.results}
+
+    async def _changed(self, keys: list[str], tally: _Tally) -> dict[str, int]:
+        versions = zip(keys, await self._store.versions(keys), strict=True)
+        return {key: version for key, version in versions if tally.versions.get(key) != version}
+
+
+def _news_key(code: str) -> str:
+    """Nothing is stored under it."""
+    return f"standings/{code}"
+
+
+def _standings(
+    room: RoomView,
+    members: list[Member],
+    results: Mapping[str, tuple[Result, Result]],
+    here: frozenset[str],
+) -> Standings:
+    showings, wins = {}, {member.id: member.duels_won for member in members}
+    names = {member.id: member.name for member in members}
+    for member in members:
+        if game := member.games.get(room.round):
+            live = results[game.id][game.seat] if game.id in results else Result(over=True)
+            showings[member.id] = Showing.of(game, game.result or live, names)
+            wins[member.id] += bool(game.opponent and not game.result and live.won)
+    if room.played.format is Format.RACE:
+        scores = {id: game.result.shots for id, game in showings.items() if game.result.won}
+    else:
+        scores = {id: -won for id, won in wins.items()} if any(wins.values()) else {}
+    place_of = places(scores)
+    rows = (
+        Standing(m.number, m.name, m.id in here, place_of.get(m.id), wins[m.id], showings.get(m.id))
+        for m in members
+    )
+    return Standings(room, tuple(sorted(rows, key=_best_first)))
+
+
+def _best_first(row: Standing) -> tuple[int, int, int]:
+    hits = row.game.result.hits if row.game else -1
+    return row.place or MOST_MEMBERS + 1, -hits, row.number

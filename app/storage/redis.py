@@ -1,0 +1,244 @@
+"""The store that several servers share: Redis or Valkey."""
+
+import asyncio
+import logging
+import re
+import secrets
+import time
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from math import inf
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.exceptions import (
+    AuthenticationError,
+    InvalidResponse,
+    NoPermissionError,
+    RedisError,
+    ResponseError,
+)
+
+from app.storage import redis_scripts as scripts
+from app.storage.base import (
+    Change,
+    Delete,
+    Document,
+    Hit,
+    Listener,
+    Listeners,
+    Put,
+    StoreFailed,
+    StoreRefused,
+    score_of,
+)
+from app.storage.migrations import report_progress
+
+log = logging.getLogger(__name__)
+
+PATIENCE_SECONDS = 1.0
+_REST_SECONDS = 0.25
+_RESUBSCRIBE_SECONDS = 0.5
+_REPORT_SECONDS = 1.0
+_CONNECTIONS = 32
+_NEWS = re.compile(r"(?P<sender>\w+) (?P<version>[0-9]{1,19}) (?P<key>.*)", re.DOTALL)
+
+
+class _Step(NamedTuple):
+    """One step of a commit, as the script takes it."""
+
+    action: str
+    key: str
+    version: int = 0
+    index_name: str = ""
+    score: float = 0
+    content: bytes = b""
+
+
+class RedisStore:
+    """It connects when first used, so a server can start before Redis does."""
+
+    shared = True
+
+    def __init__(self, url: str) -> None:
+        pool = _pool_for(url)
+        self._redis = Redis.from_pool(pool)
+        # Channels, unlike keys, are shared by all the databases of one Redis.
+        self._channel = f"{scripts.PREFIX}news:{pool.connection_kwargs.get('db', 0)}"
+        self._scripts = {script: self._redis.register_script(script) for script in scripts.ALL}
+        self._sender = secrets.token_hex(8)
+        self._listeners = Listeners()
+        self._following: asyncio.Task[None] | None = None
+        self._resting_until = 0.0
+        self._next_report = 0.0
+        self._last_complaint = ""
+
+    async def start(self) -> None:
+        try:
+            await self._run_when_upgraded(scripts.CHECK)
+        except (RedisError, OSError) as error:
+            if fault := _lasting_fault(error):
+                raise StoreRefused(fault) from None
+            self._complain(error)
+        self._following = asyncio.create_task(self._follow_others())
+
+    async def get(self, key: str) -> Document | None:
+        return (await self.get_many([key]))[0]
+
+    async def get_many(self, keys: Sequence[str]) -> list[Document | None]:
+        found = await self._run(scripts.GET, *keys)
+        return [Document(body, version) if version else None for body, version in found]
+
+    async def versions(self, keys: Sequence[str]) -> list[int]:
+        return list(await self._run(scripts.VERSIONS, *keys))
+
+    async def commit(self, changes: Sequence[Change]) -> int | None:
+        steps = chain.from_iterable(_steps(changes))
+        version = await self._run(scripts.COMMIT, self._channel, self._sender, *steps)
+        if version is None:
+            return None
+        self._listeners.tell_of(changes, int(version))
+        return int(version)
+
+    async def scan(
+        self,
+        index: str,
+        low: float = -inf,
+        high: float = inf,
+        *,
+        most: int | None = None,
+        skip: int = 0,
+        descending: bool = False,
+    ) -> list[Hit]:
+        command, *bounds = (
+            ("ZREVRANGEBYSCORE", high, low) if descending else ("ZRANGEBYSCORE", low, high)
+        )
+        most = -1 if most is None else most
+        found = await self._run(scripts.SCAN, command, index, *bounds, skip, most)
+        return [Hit(key.decode(), float(score), value) for key, score, value in found]
+
+    async def count(self, index: str, low: float = -inf, high: float = inf) -> int:
+        return int(await self._run(scripts.COUNT, index, low, high))
+
+    def listen(self, listener: Listener) -> None:
+        self._listeners.append(listener)
+
+    async def check(self) -> None:
+        await self._run(scripts.CHECK)
+
+    async def close(self) -> None:
+        if self._following:
+            self._following.cancel()
+            await asyncio.wait([self._following])
+        await self._redis.aclose()
+
+    async def _follow_others(self) -> None:
+        warned = False
+        while True:
+            try:
+                await self._pass_on_news()
+            except NoPermissionError:
+                if not warned:
+                    log.warning(
+                        "This Redis user may not use the channel %s, so moves made through other"
+                        " servers will show late. Grant it &%s*",
+                        self._channel,
+                        scripts.PREFIX,
+                    )
+                warned = True
+            except (RedisError, OSError):
+                pass  # requests log the reason
+            await asyncio.sleep(_RESUBSCRIBE_SECONDS)
+
+    async def _pass_on_news(self) -> None:
+        async with self._redis.pubsub(ignore_subscribe_messages=True) as subscription:
+            await subscription.subscribe(self._channel)
+            async for message in subscription.listen():
+                news = _NEWS.fullmatch(message["data"].decode(errors="replace"))
+                if news and news["sender"] != self._sender:
+                    self._listeners.tell(news["key"], int(news["version"]))
+
+    async def _run(self, script: str, *args: Any) -> Any:
+        """A failure is never retried: a write whose answer was lost may have gone through."""
+        if time.monotonic() < self._resting_until:
+            raise StoreFailed("store_unreachable")
+        try:
+            return await self._run_when_upgraded(script, *args)
+        except (RedisError, OSError) as error:
+            if isinstance(error, TimeoutError):
+                # Requests queued behind this one must not each wait out a silent Redis in turn.
+                self._resting_until = time.monotonic() + _REST_SECONDS
+            self._complain(error)
+            raise StoreFailed("store_unreachable") from None
+
+    async def _run_when_upgraded(self, script: str, *args: Any) -> Any:
+        """While many format 1 games are left, a script upgrades a batch instead of its own work."""
+        while True:
+            try:
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    return await self._scripts[script](args=args)
+            except ResponseError as error:
+                word, _, games_left = str(error).partition(" ")
+                if word != "UPGRADING":
+                    raise
+                if time.monotonic() >= self._next_report:
+                    self._next_report = time.monotonic() + _REPORT_SECONDS
+                    report_progress(int(games_left))
+
+    def _complain(self, error: Exception) -> None:
+        """One line a minute for each reason, rather than one for each request."""
+        # Redis may quote a command's arguments, which hold passwords and layouts.
+        detail = str(error).partition(", with args")[0]
+        reason = _lasting_fault(error) or detail or "It does not answer."
+        complaint = f"{time.monotonic() // 60} {reason}"
+        if complaint != self._last_complaint:
+            self._last_complaint = complaint
+            log.error("Redis cannot be used: %s", reason)
+
+
+def _steps(changes: Sequence[Change]) -> Iterator[_Step]:
+    for change in changes:
+        yield _Step("check", change.key, change.version)
+        if isinstance(change, Delete):
+            yield _Step("delete", change.key)
+        elif isinstance(change, Put):
+            yield _Step("put", change.key, content=change.body)
+            for index, entry in change.entries.items():
+                if entry is None:
+                    yield _Step("leave", change.key, index_name=index)
+                else:
+                    yield _Step("enter", change.key, 0, index, score_of(entry), entry.value)
+
+
+def _lasting_fault(error: Exception) -> str | None:
+    """What is wrong with the set-up, if waiting will not mend it."""
+    text = str(error)
+    if isinstance(error, AuthenticationError):
+        return "Redis refused the user name or password, or wants one that was not given."
+    if isinstance(error, NoPermissionError) or re.search("ACL failure|user executing the", text):
+        return f"The Redis user lacks rights. Grant it ~{scripts.PREFIX}* &{scripts.PREFIX}* +@all"
+    if "DB index" in text:
+        return "Redis has no database of that number. Most have 0 to 15."
+    if text.startswith("NEWER"):
+        return "Redis holds games from a newer version of Sea Battle. It was left untouched."
+    if isinstance(error, InvalidResponse):
+        return "What answers at the Redis address is not Redis."
+    return None
+
+
+def _pool_for(url: str) -> BlockingConnectionPool:
+    try:
+        parts = urlsplit(url)
+        if not parts.hostname or parts.fragment or not re.fullmatch(r"/?\d*", parts.path):
+            raise ValueError
+        pool = BlockingConnectionPool.from_url(url, max_connections=_CONNECTIONS, protocol=2)
+        # We keep our own deadline. On Python 3.11 the library's can swallow a cancellation,
+        # which would hang a shutdown.
+        pool.connection_kwargs.update(socket_timeout=None, decode_responses=False)
+        pool.connection_class(**pool.connection_kwargs)  # refuses unknown options; sends nothing
+    except (ValueError, TypeError, RedisError):
+        raise StoreRefused(
+            "The Redis address must look like redis://[:PASSWORD@]HOST[:PORT][/DB]."
+        ) from None
+    return pool

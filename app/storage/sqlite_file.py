@@ -1,0 +1,159 @@
+"""Opening a SQLite file: making it, refusing one that is not ours to use, and claiming it."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+from app.storage.base import StoreRefused
+from app.storage.migrations import APPLICATION_ID, MIGRATIONS, migrate, schema_version
+
+_BUSY_SECONDS = 0.2  # only an operator's own write can keep the server waiting
+_NOT_OURS = "is damaged, or is not a Sea Battle database"
+_SETTINGS = (
+    "journal_mode = WAL",
+    "synchronous = NORMAL",
+    "checkpoint_fullfsync = ON",  # on macOS, a plain fsync stops at the drive's cache
+    "journal_size_limit = 67108864",  # the log swells during a backup
+)
+
+
+def full_path(path: Path) -> Path:
+    """Every name for a file leads to the same one, and so to the same lock."""
+    with _refusing(path):
+        return path.expanduser().resolve()
+
+
+def side_file(path: Path, suffix: str) -> Path:
+    return path.with_name(path.name + suffix)
+
+
+def open_file(path: Path) -> tuple[sqlite3.Connection, ExitStack]:
+    """The connection, and what to close when done with it. Raises `StoreRefused`."""
+    with _refusing(path), ExitStack() as held:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        _create_private(path)
+        _require_writable(path)
+        inspect(path)
+        held.enter_context(closing(_claim(path)))
+        database = held.enter_context(closing(connect(path, "mode=rw", _BUSY_SECONDS)))
+        for setting in _SETTINGS:
+            database.execute(f"PRAGMA {setting}")
+        migrate(database)
+        return database, held.pop_all()
+
+
+def connect(path: Path, options: str, timeout: float = 0) -> sqlite3.Connection:
+    return _connect(f"{path.as_uri()}?{options}", timeout)
+
+
+def connect_in_memory(version: int | None = None) -> sqlite3.Connection:
+    database = _connect(":memory:")
+    migrate(database, version)
+    return database
+
+
+def connect_to_read(path: Path) -> sqlite3.Connection:
+    """It makes no side files, and does not fold the log into the file as it closes."""
+    return connect(path, "mode=ro" if side_file(path, "-wal").exists() else "immutable=1", 1)
+
+
+def inspect(path: Path) -> None:
+    """Raises `StoreRefused` unless the file is blank, or sound by its own version's schema."""
+    with _refusing(path):
+        if not path.is_file():
+            raise _refusal(path, "is not a file")
+        with closing(connect_to_read(path)) as database:
+            if _is_blank(database) and path.stat().st_size != 1:  # SQLite reads one byte as none
+                return
+            if _pragma(database, "application_id") != APPLICATION_ID:
+                raise _refusal(path, _NOT_OURS)
+            if schema_version(database) > len(MIGRATIONS):
+                raise _refusal(path, "is from a newer version of Sea Battle")
+            if _pragma(database, "quick_check(1)") != "ok" or not _has_its_tables(database):
+                raise _refusal(path, "is damaged")
+
+
+def _connect(name: str, timeout: float = 0) -> sqlite3.Connection:
+    # The app may be built on one thread and then run on another.
+    return sqlite3.connect(name, timeout, uri=True, isolation_level=None, check_same_thread=False)
+
+
+def _create_private(path: Path) -> None:
+    """SQLite gives its side files the permissions of the main one."""
+    with suppress(FileExistsError):
+        path.touch(mode=0o600, exist_ok=False)
+
+
+def _require_writable(path: Path) -> None:
+    """SQLite would open such a file read-only without a word, and never say which it was."""
+    files = [side_file(path, suffix) for suffix in ("", "-wal", "-shm", "-lock")]
+    if not files[1].exists():
+        files.append(path.parent)
+    barred = [str(f) for f in files if f.exists() and not os.access(f, os.R_OK | os.W_OK)]
+    if barred:
+        raise StoreRefused(
+            f"This user cannot write to {' or '.join(barred)}. Check the owner and permissions."
+        )
+
+
+def _is_blank(database: sqlite3.Connection) -> bool:
+    marks = "application_id", "user_version", "schema_version"
+    return not any(_pragma(database, mark) for mark in marks)
+
+
+def _has_its_tables(database: sqlite3.Connection) -> bool:
+    if (version := schema_version(database)) < 1:
+        return False
+    with closing(connect_in_memory(version)) as model:
+        tables = model.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        return all(_columns(model, table) <= _columns(database, table) for (table,) in tables)
+
+
+def _columns(database: sqlite3.Connection, table: str) -> set[str]:
+    return {name for _, name, *_ in database.execute(f"PRAGMA table_info({table})")}
+
+
+def _claim(path: Path) -> sqlite3.Connection:
+    """Lock an empty side file, which leaves the real one open to backups.
+
+    SQLite's own locking works on every system, and ends with the process however that ends.
+    """
+    lock_path = side_file(path, "-lock")
+    _create_private(lock_path)
+    lock = connect(lock_path, "mode=rw")
+    try:
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.Error:
+        lock.close()
+        raise
+    return lock
+
+
+def _pragma(database: sqlite3.Connection, name: str) -> object:
+    return database.execute(f"PRAGMA {name}").fetchone()[0]
+
+
+@contextmanager
+def _refusing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, RuntimeError, sqlite3.Error) as error:
+        raise _refusal(path, _reason(error)) from error
+
+
+def _reason(error: Exception) -> str:
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_BUSY:
+            return "is in use by another server"
+        case sqlite3.SQLITE_NOTADB:
+            return _NOT_OURS
+        case sqlite3.SQLITE_CORRUPT:
+            return "is damaged"
+    return f"cannot be opened ({getattr(error, 'strerror', None) or error})"
+
+
+def _refusal(path: Path, reason: str) -> StoreRefused:
+    return StoreRefused(f"{path} {reason}. It was left untouched.")

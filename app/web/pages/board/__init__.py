@@ -1,0 +1,1 @@
+"""The analysis board, for a game that is played on paper."""

@@ -1,0 +1,90 @@
+"""The board stores nothing, so even a tap is a GET, which leads on to the next address."""
+
+from typing import Annotated
+
+from fastapi import Query, Request
+from starlette.responses import Response
+
+from app.engine.errors import Malformed
+from app.engine.grid import Square
+from app.engine.notation import read_answer, read_volleys
+from app.service.analysis import answer_board
+from app.web.pages.board.address import (
+    Address,
+    path_of,
+    read_afloat,
+    read_level,
+    read_number,
+    read_squares,
+)
+from app.web.pages.board.board import Board
+from app.web.pages.board.screen import Screen
+from app.web.pages.rendering import go_to, page
+from app.web.pages.routing import page_router
+from app.web.pages.visitor import is_htmx
+from app.web.security.costs import THINKING, costs
+from app.web.state import service_of
+
+router = page_router()
+
+
+class Tap(Address):
+    """The position, and the one button that was pressed."""
+
+    square: str = ""
+    answer: str = ""
+    shown: str = ""  # the volley that the answer is to, which may be only a suggestion so far
+    wreck: str = ""
+    remove: str = ""
+    boats: str = ""
+    caller: str | None = None
+    tool: str = ""
+
+    def applied(self, board: Board) -> Board:
+        rules = board.rules
+        if self.square:
+            # While Hop calls, a tap only asks what is certain there.
+            return board if board.hop else board.tapped(rules.grid.parse(self.square))
+        if self.answer:
+            for square in () if board.aim else read_squares(rules, self.shown):
+                board = board.tapped(square)
+            return board.answered(read_answer(rules, self.answer))
+        if self.wreck:
+            return board.corrected(read_volleys(rules, self.wreck)[0][0])
+        if turn := read_number("remove", self.remove, range(1, len(board.volleys) + 1)):
+            return board.without(turn)
+        if boats := read_afloat(rules, self.boats):
+            return board.with_afloat(boats)
+        if self.caller is not None:
+            return board.called_by(read_level(self.caller))
+        if self.tool == "odds":
+            return board._replace(odds_hidden=not board.odds_hidden)
+        return board.undone() if self.tool == "undo" else board
+
+
+@router.get("/board")
+@costs(THINKING)
+async def show_board(request: Request, address: Annotated[Address, Query()]) -> Response:
+    try:
+        return await _board_page(request, address.read())
+    except Malformed as refusal:
+        readable = Address() if refusal.code == "impossible_rules" else address
+        rest = readable.readable_part()
+        context = {"why": refusal.message, "onward": path_of(rest), "salvaged": bool(rest.volleys)}
+        return page(request, "board/damaged.html", status=422, **context)
+
+
+@router.get("/board/tap")
+@costs(THINKING)
+async def tap_board(request: Request, tap: Annotated[Tap, Query()]) -> Response:
+    board = tap.applied(tap.read())
+    if not is_htmx(request):
+        return go_to(request, path_of(board))
+    return await _board_page(request, board, tapped=read_squares(board.rules, tap.square))
+
+
+async def _board_page(request: Request, board: Board, tapped: tuple[Square, ...] = ()) -> Response:
+    service = service_of(request)
+    await service.dealer.require_fit(board.rules)
+    answer = await answer_board(service.workers, board.question)
+    return page(request, "board/board.html", screen=Screen(board, answer, tapped))

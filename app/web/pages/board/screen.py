@@ -1,0 +1,177 @@
+"""The board as it is shown: the lake, what Hop says, and the answers on offer."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from app.engine.grid import Square, squares_of
+from app.engine.notation import Answer, Call, answers, write_answer, write_volleys
+from app.hop import Level
+from app.i18n import _, formats, ngettext, say
+from app.i18n.boats import boat_names
+from app.service.analysis import BoardAnswer
+from app.service.views import Notebook
+from app.web.pages.board.address import fields_of, path_of
+from app.web.pages.board.board import Board
+from app.web.pages.parts.charts import their_lake
+from app.web.pages.parts.fleet import their_fleet
+from app.web.pages.parts.reports import call_of
+from app.web.pages.rendering import cached_macro, square_markup
+from app.web.pages.review.heat import tiles_of
+
+_tile_markup = cached_macro("board/tile.html", "tile", 8192)
+
+
+class Choice(NamedTuple):
+    """A button that gives an answer."""
+
+    value: str
+    outcome: str  # miss, hit or sunk
+    boat: str
+    possible: bool
+    more: bool  # the volley needs more answers after this one
+
+
+class Certain(NamedTuple):
+    squares: list[str]
+    holds_boat: bool
+    reason: str
+
+
+class Screen:
+    levels = tuple(Level)
+
+    def __init__(self, board: Board, found: BoardAnswer, tapped: tuple[Square, ...]) -> None:
+        self.board, self.found, self.tapped = board, found, tapped
+        self.rules, self.chart = board.rules, found.chart
+        self.path, self.cleared = path_of(board), path_of(board.cleared())
+        self.fields = fields_of(board)
+        self.fleet = their_fleet(self.chart)._replace(selectable=False)
+        self.lake = their_lake(self.chart, Notebook(), () if board.odds_hidden else found.findings)
+        self.turns = [call_of(self.rules, report) for report in found.reports]
+        self.impossible_turn = len(self.chart.reports) + 1 if found.impossible else None
+
+    @property
+    def suggested(self) -> tuple[Square, ...]:
+        return self.found.suggested if self.board.hop or not self.board.odds_hidden else ()
+
+    @property
+    def aim(self) -> tuple[Square, ...]:
+        """Until the player picks squares, an answer is to the suggested ones."""
+        if self.found.impossible:
+            return self.found.impossible.squares
+        if self.found.unclear:
+            return (self.found.unclear.call.square,)
+        return self.board.aim or self.suggested
+
+    @property
+    def can_answer(self) -> bool:
+        return bool(self.found.suggested) and len(self.aim) == self.board.size
+
+    @property
+    def aim_names(self) -> list[str]:
+        return [self.rules.grid.names[square] for square in self.aim]
+
+    @cached_property
+    def squares(self) -> list[Markup]:
+        aim, starred = self.aim, () if self.board.hop else self.suggested
+        tiles = tiles_of("theirs", self.chart, self.found.chances, aim, starred)
+        return [
+            _tile_markup(tiles[square], self.board.odds_hidden)
+            if square in tiles
+            else square_markup(self.lake.spot(square))
+            for square in range(self.rules.grid.size)
+        ]
+
+    @property
+    def mood(self) -> str:
+        if self.found.impossible:
+            return "splashed"
+        return "pleased" if self.chart.finished else "happy" if self.can_answer else "thinking"
+
+    @property
+    def line(self) -> str:
+        """What Hop says."""
+        board, aim = self.board, self.aim
+        if self.impossible_turn == 1:
+            return _("The first report cannot be true.")
+        if turn := self.impossible_turn:
+            return _("Report %(turn)s cannot be true after those before it.", turn=turn)
+        if self.found.unclear:
+            return _("Where does the boat that sank at %(square)s lie?", square=self._listed(aim))
+        if self.chart.finished:
+            return ngettext(
+                "The whole fleet is sunk, in %(num)s shot!",
+                "The whole fleet is sunk, in %(num)s shots!",
+                self.chart.shot_count,
+            )
+        if self.tapped and (reason := self._why_certain(*self.tapped[:1])):
+            return reason
+        if (more := board.size - len(aim)) > 0:
+            if board.size == 1:
+                return _("Tap the square that was fired at.")
+            if not aim:
+                return ngettext("Tap %(num)s square.", "Tap %(num)s squares.", more)
+            return ngettext("Tap %(num)s more square.", "Tap %(num)s more squares.", more)
+        if not (board.volleys or board.aim or board.hop):
+            return _("Tap where you fired, then the answer. Or follow my star!")
+        if set(aim) == set(self.suggested):
+            if self.found.reason:
+                return say(self.found.reason)
+            return _("I fire at %(squares)s. What do you say?", squares=self._listed(aim))
+        if len(aim) == 1 and not board.odds_hidden:
+            chance = formats.chance(self.found.chances[aim[0]])
+            return _(
+                "Chance of a hit at %(square)s: %(chance)s.",
+                square=self._listed(aim),
+                chance=chance,
+            )
+        return _("What was the answer to %(squares)s?", squares=self._listed(aim))
+
+    def _why_certain(self, square: Square) -> str:
+        found = (finding for finding in self.found.findings if finding.squares >> square & 1)
+        finding = None if self.board.odds_hidden else next(found, None)
+        return say(finding.reason) if finding else ""
+
+    def _listed(self, squares: tuple[Square, ...]) -> str:
+        return formats.listed(formats.square(self.rules.grid.names[square]) for square in squares)
+
+    @property
+    def choices(self) -> list[Choice]:
+        return [self._choice(answer) for answer in answers(self.rules)]
+
+    @property
+    def said(self) -> list[Choice]:
+        return [self._choice(answer) for answer in self.board.said]
+
+    def _choice(self, answer: Answer) -> Choice:
+        outcome = "sunk" if answer.sunk else "hit" if answer.hit else "miss"
+        value = write_answer(self.rules.grid, answer)
+        name = "" if answer.boat is None else boat_names(self.rules.fleet)[answer.boat]
+        possible = self.can_answer and answer.boat not in self.chart.sunk
+        more = bool(self.board._replace(aim=self.aim).answered(answer).said)
+        return Choice(value, outcome, name, possible, more)
+
+    @property
+    def wrecks(self) -> list[tuple[str, str, str]]:
+        """For each place where the sunk boat may lie: its button's value, and its two ends."""
+        unclear, grid = self.found.unclear, self.rules.grid
+        return [
+            (write_volleys(grid, [(Call(unclear.call.square, answer),)]), names[0], names[-1])
+            for answer in (unclear.answers if unclear else ())
+            if unclear and (names := grid.names_of(answer.wreck or 0))
+        ]
+
+    @property
+    def certainties(self) -> list[Certain]:
+        """Boats first. Squares that are certain for the same reason are listed together."""
+        squares: dict[tuple[bool, str], int] = {}
+        for finding in sorted(self.found.findings, key=lambda finding: not finding.holds_boat):
+            key = finding.holds_boat, say(finding.reason)
+            squares[key] = squares.get(key, 0) | finding.squares
+        names = self.rules.grid.names
+        return [
+            Certain([names[square] for square in squares_of(mask)], *key)
+            for key, mask in squares.items()
+        ]

@@ -1,0 +1,1 @@
+"""Challenge a friend: making the link, taking it, and the scores side by side."""

@@ -1,0 +1,1 @@
+"""The daily lake: its own page, and its part of the result card."""

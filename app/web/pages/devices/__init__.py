@@ -1,0 +1,1 @@
+"""My devices: adding and removing them, the recovery code, and erasing everything."""

@@ -1,0 +1,1 @@
+"""Playing a friend, by link or on one device."""

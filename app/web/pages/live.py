@@ -1,0 +1,54 @@
+"""What keeps any page up to date. The browser's half is static/js/live.js.
+
+@router.get("/r/{code}/stream")
+@costs(STREAM)
+async def stream(room: CurrentRoom) -> Response:
+    return live_stream(news_of(room))
+"""
+
+import asyncio
+import json
+from collections.abc import AsyncGenerator
+from contextlib import suppress
+from typing import TypedDict
+
+from fastapi.sse import EventSourceResponse, format_sse_event
+from starlette.responses import Response
+
+from app.engine.errors import Refusal
+
+PING_SECONDS = 10  # live.js takes two and a half times this much silence for a dead connection
+_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_PING = format_sse_event(event="ping", data_str="{}")  # scripts cannot see a comment
+
+
+class News(TypedDict, total=False):
+    """How things stand. A stream begins with that, so nothing is lost by missing an event."""
+
+    version: int  # a page whose `#version` is lower fetches itself again
+    stamp: str  # and so does one that was drawn with another stamp
+    changes: str  # out-of-band swaps, drawn at once
+    since: int  # if given, `changes` suit only a page at this version, and spare it the fetch
+    flags: dict[str, str]  # become data attributes of `#stage`, for style sheets
+    notes: dict[str, object]  # for other scripts, which hear a `news` event on the document
+
+
+def live_stream(news: AsyncGenerator[News, None]) -> Response:
+    """Refuse a stranger before calling this: once it has begun, a stream can only end."""
+    return EventSourceResponse(_events(news), headers={"X-Accel-Buffering": "no"})
+
+
+async def _events(news: AsyncGenerator[News, None]) -> AsyncGenerator[bytes, None]:
+    with suppress(Refusal):  # the browser reconnects, and is then told why
+        while True:
+            coming = asyncio.ensure_future(anext(news, None))
+            try:
+                while not (await asyncio.wait([coming], timeout=PING_SECONDS))[0]:
+                    yield _PING
+                if (latest := coming.result()) is None:
+                    return
+                yield format_sse_event(data_str=_json(latest))
+            except (asyncio.CancelledError, GeneratorExit):
+                if not coming.cancel():
+                    await news.aclose()
+                raise

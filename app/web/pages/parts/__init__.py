@@ -1,0 +1,1 @@
+"""View models that several screens share, beside the templates of the same name."""

@@ -1,0 +1,126 @@
+"""The two lakes of a game."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from app.coach.assistant import Finding
+from app.engine.chart import Chart
+from app.engine.grid import Mask, Square, mask_of, squares_of
+from app.engine.layout import Layout
+from app.engine.report import Report
+from app.engine.view import View
+from app.i18n import say
+from app.i18n.boats import boat_names
+from app.service.views import WATER, Guess, Notebook
+from app.web.pages.parts.lake import Hull, Lake, Writing
+
+
+def their_last_turn(view: View) -> tuple[Report, ...]:
+    """The opponent's latest unbroken run of volleys."""
+    volleys = 0
+    for yours in reversed(view.shooters):
+        if yours and volleys:
+            break
+        volleys += not yours
+    return view.their_chart.reports[-volleys:] if volleys else ()
+
+
+def your_lake(view: View) -> Lake:
+    lake = Lake.in_full_view("yours", view.rules, view.your_layout, view.their_chart.fired)
+    return lake._replace(latest=_latest(view.their_chart))
+
+
+def their_lake(
+    chart: Chart, notebook: Notebook | None, findings: Sequence[Finding] = (), aimed: Mask = 0
+) -> Lake:
+    """Drawn from the chart alone. Without a notebook it is only for looking at."""
+    rules = chart.rules
+    return Lake(
+        "theirs",
+        rules.grid,
+        hulls=_wrecks(chart) + _proven_hulls(chart, findings),
+        misses=chart.misses,
+        hits=chart.hits,
+        wrecks=chart.wrecks,
+        unknown=chart.unknown,
+        dimmed=chart.dimmed,
+        latest=_latest(chart),
+        hinted=mask_of(notebook.hint.squares) if notebook and notebook.hint else 0,
+        pressed=aimed if notebook and rules.salvo else None,
+        tappable=notebook is not None,
+        writing=_writing(chart, notebook or Notebook(), findings),
+    )
+
+
+def revealed_lake(side: str, chart: Chart, layout: Layout) -> Lake:
+    """Once the game is over. Salvo's squares keep their turn numbers."""
+    lake = Lake.in_full_view(side, chart.rules, layout, chart.fired)
+    numbered = enumerate(chart.reports, 1) if chart.rules.salvo else ()
+    turns = {square: Writing(turn) for turn, report in numbered for square in report.squares}
+    return lake._replace(latest=_latest(chart), writing=turns)
+
+
+def _latest(chart: Chart) -> Mask:
+    return chart.reports[-1].volley if chart.reports else 0
+
+
+def _wrecks(chart: Chart) -> tuple[Hull, ...]:
+    if not chart.wrecks:
+        return ()
+    fleet = chart.rules.fleet
+    sinkings = [sinking for report in chart.reports if report.sunk for sinking in report.sunk]
+    return tuple([Hull.of(fleet, boat or 0, squares or 0, "wreck") for boat, squares in sinkings])
+
+
+def _proven_hulls(chart: Chart, findings: Sequence[Finding]) -> tuple[Hull, ...]:
+    """The boats whose every square is known, from the assistant's findings and named hits."""
+    if not findings:
+        return ()
+    fleet = chart.rules.fleet
+    known = [0] * len(fleet)
+    for finding in findings:
+        if finding.boat is not None:
+            known[finding.boat] |= finding.squares
+    for report in chart.reports:
+        for shot in report.shots:
+            if shot.boat is not None:
+                known[shot.boat] |= 1 << shot.square
+    return tuple(
+        Hull.of(fleet, boat, squares, "proven" if squares & chart.unfired else "wreck")
+        for boat, squares in enumerate(known)
+        if squares.bit_count() == fleet[boat] and not squares & chart.wrecks
+    )
+
+
+def _writing(
+    chart: Chart, notebook: Notebook, findings: Sequence[Finding]
+) -> dict[Square, Writing]:
+    rules = chart.rules
+    if not rules.salvo and not rules.name_hits:
+        return {}
+    names = boat_names(rules.fleet)
+    written: defaultdict[Square, dict[str, Any]] = defaultdict(dict)
+    for turn, report in enumerate(chart.reports, 1):
+        for square, _, boat in report.shots:
+            if rules.salvo:
+                written[square]["turn"] = turn
+            if boat is not None:
+                written[square]["boat"] = names[boat]
+    for square, guess in notebook.guesses:
+        if _is_still_open(chart, square, guess):
+            name = "" if guess == WATER else names[guess]
+            written[square]["guesses"] = (*written[square].get("guesses", ()), name)
+    for finding in findings:
+        proof = {"certain": "boat" if finding.holds_boat else "water", "why": say(finding.reason)}
+        if finding.boat is not None:
+            proof["boat"] = names[finding.boat]
+        for square in squares_of(finding.squares):
+            written[square].update(proof)
+    return {square: Writing(**fields) for square, fields in written.items()}
+
+
+def _is_still_open(chart: Chart, square: Square, guess: Guess) -> bool:
+    """A guess is no longer drawn once a report has ruled on it."""
+    settled = chart.misses | (chart.hits if guess == WATER else chart.wrecks)
+    return not settled >> square & 1

@@ -1,0 +1,157 @@
+"""A lake as it is drawn: marks, hulls, and whatever else is written on its squares."""
+
+from collections.abc import Iterator, Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+from app.engine.grid import Grid, Mask, Square, mask_of
+from app.engine.layout import Layout
+from app.engine.rules import Rules
+from app.i18n import N_, _, cached_by_language, formats
+from app.i18n.boats import boat_names
+
+_SPOKEN_MARKS = {
+    # Translators: these are read aloud after a square’s name, as in "B2, miss".
+    "miss": N_("miss"),
+    "hit": N_("hit"),
+    "sunk": N_("sunk"),
+    "unknown": N_("hit or miss"),
+}
+
+
+class Hull(NamedTuple):
+    squares: Mask
+    name: str
+    state: str = "afloat"  # or wreck, proven, selected, illegal
+    nth: int = 0  # how many boats of its length come before it, which decides its look
+
+    @classmethod
+    def of(cls, fleet: tuple[int, ...], boat: int, squares: Mask, state: str) -> "Hull":
+        return cls(squares, boat_names(fleet)[boat], state, fleet[:boat].count(fleet[boat]))
+
+
+class Writing(NamedTuple):
+    """What a square carries besides its mark."""
+
+    turn: int = 0  # the number of the volley that fired at it
+    boat: str = ""  # the name of its boat, by a report or by the assistant's proof
+    guesses: tuple[str, ...] = ()  # pencilled in: a boat's name, or "" for water
+    certain: str = ""  # what the assistant has proved it to hold: "boat" or "water"
+    why: str = ""
+
+
+class Spot(NamedTuple):
+    """All that a square's markup depends on, so that the markup can be cached."""
+
+    side: str
+    name: str
+    tappable: bool
+    mark: str
+    hull: str
+    dimmed: bool
+    latest: bool
+    hinted: bool
+    pressed: bool | None  # None where squares are not toggles
+    writing: Writing
+
+    @property
+    def label(self) -> str:
+        writing = self.writing
+        guesses = [guess or _("water") for guess in writing.guesses]
+        parts = (
+            formats.square(self.name),
+            self.hull or writing.boat,
+            self.mark and _(_SPOKEN_MARKS[self.mark]),
+            (self.dimmed or writing.certain == "water") and _("must be water"),
+            writing.certain == "boat" and _("must hold a boat"),
+            writing.turn and _("turn %(turn)s", turn=writing.turn),
+            self.latest and _("latest shot"),
+            self.hinted and _("hint"),
+            guesses and _("pencilled: %(guesses)s", guesses=formats.listed(guesses, "or")),
+            writing.why,
+        )
+        return ", ".join(str(part) for part in parts if part)
+
+
+_BLANK = Writing()
+
+
+@cached_by_language(1024)
+def _hulls_afloat(fleet: tuple[int, ...], layout: Layout) -> tuple[Hull, ...]:
+    return tuple(Hull.of(fleet, n, squares, "afloat") for n, squares in enumerate(layout.boats))
+
+
+class Lake(NamedTuple):
+    side: str  # yours or theirs
+    grid: Grid
+    hulls: tuple[Hull, ...] = ()
+    misses: Mask = 0
+    hits: Mask = 0
+    wrecks: Mask = 0
+    unknown: Mask = 0
+    dimmed: Mask = 0
+    latest: Mask = 0
+    hinted: Mask = 0
+    pressed: Mask | None = None
+    tappable: bool = False
+    writing: Mapping[Square, Writing] = MappingProxyType({})
+
+    @classmethod
+    def in_full_view(cls, side: str, rules: Rules, layout: Layout, fired: Mask = 0) -> "Lake":
+        """A lake whose boats are known: your own, or theirs once the game is over."""
+        hulls, wrecks = [], 0
+        for hull in _hulls_afloat(rules.fleet, layout):
+            if not hull.squares & ~fired:
+                hull = hull._replace(state="wreck")
+                wrecks |= hull.squares
+            hulls.append(hull)
+        occupied = layout.occupied
+        return cls(side, rules.grid, tuple(hulls), fired & ~occupied, fired & occupied, wrecks)
+
+    def spots(self) -> Iterator[Spot]:
+        return map(self.spot, range(self.grid.size))
+
+    def spot(self, square: Square) -> Spot:
+        bit = 1 << square
+        mark = self._mark(bit)
+        toggles = self.pressed is not None and not mark
+        return Spot(
+            self.side,
+            self.grid.names[square],
+            self.tappable,
+            mark,
+            self._hull_name(bit),
+            bool(self.dimmed & bit),
+            bool(self.latest & bit),
+            bool(self.hinted & bit),
+            bool((self.pressed or 0) & bit) if toggles else None,
+            self.writing.get(square, _BLANK),
+        )
+
+    def _mark(self, bit: Mask) -> str:
+        if self.misses & bit:
+            return "miss"
+        if self.hits & bit:
+            return "sunk" if self.wrecks & bit else "hit"
+        return "unknown" if self.unknown & bit else ""
+
+    def _hull_name(self, bit: Mask) -> str:
+        for hull in self.hulls:
+            if hull.squares & bit and hull.state != "illegal":
+                return hull.name
+        return ""
+
+    def differences(self, other: "Lake") -> Mask:
+        """The squares that would be drawn differently."""
+        rewritten = self.writing.items() ^ other.writing.items()
+        return (
+            mask_of([square for square, _writing in rewritten])
+            | sum([hull.squares for hull in self.hulls]) ^ sum([h.squares for h in other.hulls])
+            | self.misses ^ other.misses
+            | self.hits ^ other.hits
+            | self.wrecks ^ other.wrecks
+            | self.unknown ^ other.unknown
+            | self.dimmed ^ other.dimmed
+            | self.latest ^ other.latest
+            | self.hinted ^ other.hinted
+        )

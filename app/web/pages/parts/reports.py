@@ -1,0 +1,111 @@
+"""Reports, in words and in symbols. Each is made from the report alone."""
+
+from typing import NamedTuple
+
+from app.engine.report import Report
+from app.engine.rules import Rules
+from app.i18n import _, cached_by_language, formats, ngettext
+from app.i18n.boats import boat_names
+
+
+class Symbol(NamedTuple):
+    outcome: str  # miss, hit or sunk
+    boat: str = ""  # where the report names it
+
+
+class Call(NamedTuple):
+    """A volley as it is called out, and the defender's answer."""
+
+    squares: str
+    answer: str
+    outcome: str
+    symbols: tuple[Symbol, ...]
+
+
+@cached_by_language(4096)
+def call_of(rules: Rules, report: Report) -> Call:
+    squares = ", ".join(formats.square(rules.grid.names[square]) for square in report.squares)
+    names = boat_names(rules.fleet)
+    if len(report.shots) == 1 and not rules.pooled:
+        symbol = _single_symbol(report, names)
+        return Call(squares, _single_answer(symbol), symbol.outcome, (symbol,))
+    statements = _misses(report), _hits(rules, report, names), _sinkings(report, names)
+    answer = " · ".join(filter(None, statements))
+    return Call(squares, answer, outcome_of(report), _volley_symbols(report, names))
+
+
+def outcome_of(report: Report) -> str:
+    return "sunk" if report.sunk else "hit" if report.hits else "miss"
+
+
+def _single_symbol(report: Report, names: tuple[str, ...]) -> Symbol:
+    boat = report.sunk[0].boat if report.sunk else None
+    if boat is None:
+        boat = report.shots[0].boat
+    return Symbol(outcome_of(report), "" if boat is None else names[boat])
+
+
+def _single_answer(symbol: Symbol) -> str:
+    outcome, boat = symbol
+    if outcome == "sunk":
+        return _("Hit and sunk: %(boat)s", boat=boat) if boat else _("Hit and sunk")
+    if outcome == "hit":
+        return _("Hit: %(boat)s", boat=boat) if boat else _("Hit")
+    return _("Miss")
+
+
+def _misses(report: Report) -> str:
+    misses = len(report.shots) - report.hits
+    return ngettext("%(num)s miss", "%(num)s misses", misses) if misses else ""
+
+
+def _hits(rules: Rules, report: Report, names: tuple[str, ...]) -> str:
+    if not report.hits:
+        return ""
+    struck = _damage(report, names) if rules.pooled else _squares_hit(rules, report, names)
+    if not struck:
+        return ngettext("%(num)s hit", "%(num)s hits", report.hits)
+    # Translators: "struck" lists the boats, or the squares, that were hit.
+    return ngettext(
+        "%(num)s hit: %(struck)s",
+        "%(num)s hits: %(struck)s",
+        report.hits,
+        struck=formats.listed(struck),
+    )
+
+
+def _squares_hit(rules: Rules, report: Report, names: tuple[str, ...]) -> list[str]:
+    return [
+        formats.square(rules.grid.names[square]) + ("" if boat is None else f" ({names[boat]})")
+        for square, hit, boat in report.shots
+        if hit
+    ]
+
+
+def _damage(report: Report, names: tuple[str, ...]) -> list[str]:
+    damage = enumerate(report.damage or ())
+    return [names[boat] + (f" ×{hits}" if hits > 1 else "") for boat, hits in damage if hits]
+
+
+def _sinkings(report: Report, names: tuple[str, ...]) -> str:
+    if not report.sunk:
+        return ""
+    named = [names[sinking.boat] for sinking in report.sunk if sinking.boat is not None]
+    if named:
+        return _("Sunk: %(boats)s", boats=formats.listed(named))
+    return ngettext("%(num)s boat sunk", "%(num)s boats sunk", len(report.sunk))
+
+
+def _volley_symbols(report: Report, names: tuple[str, ...]) -> tuple[Symbol, ...]:
+    """One for each shot, but not in firing order. A sinking stands for the hit that did it."""
+    struck = [names[boat] for boat, hits in enumerate(report.damage or ()) for _n in range(hits)]
+    struck = struck or [""] * report.hits
+    sunk = ["" if boat is None else names[boat] for boat, _squares in report.sunk]
+    for name in sunk:
+        if (hit := name if report.damage else "") in struck:
+            struck.remove(hit)
+    return (
+        *[Symbol("miss")] * (len(report.shots) - report.hits),
+        *[Symbol("hit", name) for name in struck],
+        *[Symbol("sunk", name) for name in sunk],
+    )

@@ -1,1 +1,0 @@
-"""What to draw, worked out from a `View`."""

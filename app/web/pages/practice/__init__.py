@@ -1,0 +1,1 @@
+"""Puzzles and lessons: a position, a question, and a tap for an answer."""

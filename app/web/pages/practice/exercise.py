@@ -1,0 +1,44 @@
+"""The screen that puzzles, lessons and the review's Try again share."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from app.engine.chart import Chart
+from app.engine.errors import Malformed
+from app.engine.grid import Grid, Mask, Square
+from app.web.pages.parts.charts import their_lake
+from app.web.pages.parts.fleet import Fleet, their_fleet
+from app.web.pages.parts.lake import Lake
+from app.web.pages.review.heat import HeatMap
+
+
+class Exercise(NamedTuple):
+    chart: Chart
+    mood: str  # Hop's
+    sentences: Sequence[str]
+    aimed: Mask = 0
+    starred: Mask = 0
+    tried: Mask = 0  # in vain, just now
+    answer: HeatMap | None = None  # in place of the lake, once it may be seen
+    over: bool = False
+
+    @property
+    def lake(self) -> Lake:
+        lake = their_lake(self.chart, None)
+        return lake._replace(
+            tappable=not self.over,
+            latest=self.tried,
+            pressed=self.aimed or None,
+            hinted=self.starred,
+        )
+
+    @property
+    def fleet(self) -> Fleet:
+        return their_fleet(self.chart)._replace(selectable=self.chart.damage is not None)
+
+
+def squares_in(grid: Grid, text: str) -> list[Square]:
+    """From `A1,B2`, each square once. Raises `Malformed`."""
+    if text.count(",") >= grid.size:
+        raise Malformed("bad_position", "more_shots_than_squares")
+    return list(dict.fromkeys(grid.parse(name) for name in text.split(",") if name))

@@ -1,0 +1,93 @@
+"""The games under way, and those that ended while their player was away."""
+
+from contextlib import suppress
+from typing import Annotated, NamedTuple
+
+from fastapi import Depends
+from starlette.requests import Request
+
+from app.engine.errors import Refusal
+from app.engine.grid import Grid, Square, squares_of
+from app.i18n import _
+from app.service.errors import Unavailable
+from app.service.games.play import Play
+from app.service.players import Player
+from app.service.views import Kind, Listing, SeatView
+from app.web.pages.parts.players import their_name, your_name
+from app.web.pages.record import words
+from app.web.pages.visitor import player_of
+from app.web.state import service_of
+
+_RECENT_GAMES = 20
+
+
+async def recent_games(request: Request) -> list[Listing]:
+    """Newest first, for pages that can do without the store."""
+    with suppress(Unavailable):
+        return await service_of(request).games.games_of(await player_of(request), _RECENT_GAMES)
+    return []
+
+
+RecentGames = Annotated[list[Listing], Depends(recent_games)]
+
+
+class OpenGame(NamedTuple):
+    """A row of My games."""
+
+    listing: Listing
+    game: SeatView
+
+    @property
+    def opponent(self) -> str:
+        if self.game.kind is Kind.ONE_DEVICE:
+            # Translators: two players’ names.
+            return _("%(one)s and %(other)s", one=your_name(self.game), other=their_name(self.game))
+        return words.opponent(self.listing)
+
+    @property
+    def wants_you(self) -> bool:
+        view = self.game.view
+        return self.game.unseen or not view.you_are_ready or view.turn == "you"
+
+    @property
+    def standing(self) -> str:
+        game, view = self.game, self.game.view
+        if game.unseen:
+            return _("See how it ended")
+        if game.kind is Kind.ONE_DEVICE:
+            return _("On this device")
+        if game.invite:
+            return _("Invitation open")
+        if game.rematch_offered:
+            return _("A rematch is on offer!")
+        if not view.you_are_ready:
+            return _("Hide your boats")
+        return _("Your turn") if view.turn == "you" else _("Waiting for your friend")
+
+    @property
+    def small_lake(self) -> dict[str, str]:
+        """SVG paths by class: your shots, or your boats until the battle begins."""
+        view, chart = self.game.view, self.game.view.your_chart
+        grid = view.rules.grid
+        # Whoever holds a shared device may be the other player.
+        boats_shown = view.phase == "setup" and self.game.kind is not Kind.ONE_DEVICE
+        boats = view.your_layout.boats if boats_shown else ()
+        marks = {"missed": chart.misses, "unsure": chart.unknown, "struck": chart.hits}
+        return {"moored": "".join(_stroke(grid, squares_of(boat)) for boat in boats)} | {
+            kind: "".join(_stroke(grid, [square]) for square in squares_of(squares))
+            for kind, squares in marks.items()
+        }
+
+
+def _stroke(grid: Grid, squares: list[Square]) -> str:
+    """From the middle of the first square to the middle of the last. With round ends, a dot."""
+    return "M{}.5 {}.5L{}.5 {}.5".format(*grid.position(squares[0]), *grid.position(squares[-1]))
+
+
+async def open_games(play: Play, player: Player, listings: list[Listing]) -> list[OpenGame]:
+    """Endings come first, then the games in which it is this player's move."""
+    games = []
+    for listing in listings:
+        with suppress(Refusal):  # one damaged game must not hide the others
+            games.append(OpenGame(listing, await play.look(listing.game_id, player)))
+    return sorted(games, key=lambda row: (not row.game.unseen, not row.wants_you, -row.game.moved))

@@ -1,0 +1,79 @@
+"""Finished games, as the record lists them."""
+
+from app.coach.record import Tally
+from app.engine.view import Ending
+from app.i18n import N_, _, formats, ngettext, pgettext
+from app.i18n.levels import hop_name
+from app.service.challenges import challenge_of
+from app.service.daily import day_of
+from app.service.rooms.model import code_in
+from app.service.views import Kind, Listing
+from app.web.pages.parts.players import isolated
+from app.web.pages.parts.remarks import Remark
+
+_ENDINGS = {
+    Ending.RESIGNED: N_("Given up"),
+    Ending.TIMEOUT: N_("Time ran out"),
+    Ending.ABANDONED: N_("Closed unfinished"),
+}
+
+
+def remark_on_record(total: Tally) -> Remark:
+    if not total.wins:
+        return Remark("happy", _("Every game teaches you something. Have a look at a review!"))
+    if total.wins > total.losses:
+        line = ngettext(
+            "%(num)s win! Hats off, Captain.", "%(num)s wins! Hats off, Captain.", total.wins
+        )
+        return Remark("gracious", line)
+    line = ngettext(
+        "%(num)s win so far. Shall we make it one more?",
+        "%(num)s wins so far. Shall we make it one more?",
+        total.wins,
+    )
+    return Remark("pleased", line)
+
+
+def is_a_contest(game: Listing) -> bool:
+    """Whether it was won or lost. On one device both players are this browser."""
+    return game.counts and game.kind in (Kind.HOP, Kind.LINK)
+
+
+def opponent(game: Listing) -> str:
+    if game.level:
+        return hop_name(game.level)
+    if day := day_of(game):
+        return _("Daily lake, %(date)s", date=formats.day(day))
+    if challenge_of(game):
+        return _("A challenge")
+    if game.kind is Kind.SOLO and code_in(game.origin):
+        return _("A race in a room")
+    if game.kind is Kind.SOLO:
+        return _("Solo game")
+    if game.kind is Kind.ONE_DEVICE:
+        return _("Two on this device")
+    return isolated(game.their_name) or _("A friend")
+
+
+def outcome(game: Listing) -> str:
+    if not is_a_contest(game):
+        return _("Played")
+    return pgettext("one game", "Won") if game.won else pgettext("one game", "Lost")
+
+
+def particulars(game: Listing) -> list[str]:
+    """Labels, each of which stands alone."""
+    if game.kind is Kind.ONE_DEVICE:
+        return []
+    labels = [
+        ngettext("%(num)s volley", "%(num)s volleys", game.volleys)
+        if game.rules.salvo
+        else ngettext("%(num)s shot", "%(num)s shots", game.volleys)
+    ]
+    if game.hints:
+        labels.append(ngettext("%(num)s hint", "%(num)s hints", game.hints))
+    if game.assisted:
+        labels.append(_("With the assistant"))
+    if game.ended_by in _ENDINGS:
+        labels.append(_(_ENDINGS[game.ended_by]))
+    return labels

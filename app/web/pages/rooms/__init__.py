@@ -1,0 +1,1 @@
+"""Rooms: opening and joining one, the host’s projector, and members’ games."""

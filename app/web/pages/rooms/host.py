@@ -1,0 +1,142 @@
+"""What the host sees and does."""
+
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Annotated
+
+from fastapi import Form, Query
+from starlette.requests import Request
+from starlette.responses import Response
+
+from app.service.rooms.model import KEEP_DAYS
+from app.web.address import public_base, reachable_by_others
+from app.web.pages.live import News, live_stream
+from app.web.pages.parts.qr import qr_code
+from app.web.pages.rendering import go_to, page
+from app.web.pages.rooms.projector import stamp_of, standings_markup
+from app.web.pages.rooms.results import results_csv
+from app.web.pages.rooms.routes import SetupForm
+from app.web.pages.rooms.visiting import CurrentVisit, HostsVisit
+from app.web.pages.routing import page_router
+from app.web.pages.visitor import CurrentPlayer
+from app.web.security.costs import NEW_GAME, STREAM, costs
+from app.web.state import service_of
+
+router = page_router()
+
+
+@router.get("/r/{code}/host")
+async def projector(request: Request, visit: CurrentVisit, player: CurrentPlayer) -> Response:
+    rooms, code = service_of(request).rooms, visit.room.code
+    if not visit.is_host:  # a pupil has copied the address bar
+        return go_to(request, f"/r/{code}")
+    await rooms.keep(code, player)
+    standings, base = await rooms.scoreboard.now(code), public_base(request)
+    return page(
+        request,
+        "rooms/host.html",
+        room=standings.room,
+        standings=standings_markup(standings, False),
+        has_winner=any(row.place for row in standings.rows),
+        stamp=stamp_of(standings.room),
+        address=f"{base.partition('://')[2]}/r",
+        qr_code=qr_code(f"{base}/r/{code}"),
+        reachable=reachable_by_others(request),
+    )
+
+
+@router.get("/r/{code}/host/stream")
+@costs(STREAM)
+async def stream(request: Request, visit: HostsVisit, player: CurrentPlayer) -> Response:
+    async def news() -> AsyncGenerator[News, None]:
+        scoreboard = service_of(request).rooms.scoreboard
+        async with aclosing(scoreboard.watch(visit.room, player)) as changes:
+            async for now in changes:
+                yield News(stamp=stamp_of(now.room), changes=standings_markup(now, True))
+
+    return live_stream(news())
+
+
+@router.post("/r/{code}/start")
+@costs(NEW_GAME)
+async def start(
+    request: Request,
+    visit: HostsVisit,
+    player: CurrentPlayer,
+    after: Annotated[int | None, Form()] = None,
+) -> Response:
+    await service_of(request).rooms.start(visit.room.code, player, after)
+    return go_to(request, f"/r/{visit.room.code}/host")
+
+
+@router.post("/r/{code}/end")
+async def end(
+    request: Request,
+    visit: HostsVisit,
+    player: CurrentPlayer,
+    round: Annotated[int | None, Form()] = None,
+) -> Response:
+    await service_of(request).rooms.end(visit.room.code, player, round or visit.room.round)
+    return go_to(request, f"/r/{visit.room.code}/host")
+
+
+@router.post("/r/{code}/lock")
+async def lock(
+    request: Request,
+    visit: HostsVisit,
+    player: CurrentPlayer,
+    locked: Annotated[bool, Form()] = True,
+) -> Response:
+    await service_of(request).rooms.lock(visit.room.code, player, locked)
+    return go_to(request, f"/r/{visit.room.code}/host")
+
+
+@router.get("/r/{code}/settings")
+async def settings(
+    request: Request, visit: HostsVisit, form: Annotated[SetupForm, Query()]
+) -> Response:
+    room, rows = await service_of(request).rooms.scoreboard.now(visit.room.code)
+    shown = form if form.format else SetupForm.of(room.setup)
+    return page(
+        request,
+        "rooms/settings.html",
+        room=room,
+        rows=sorted(rows, key=lambda row: -row.number),
+        may_play=visit.member is None and not room.locked and not room.full,
+        keep_days=KEEP_DAYS,
+        **shown.as_shown(room.setup.rules),
+    )
+
+
+@router.post("/r/{code}/settings")
+@costs(NEW_GAME)
+async def set_up(
+    request: Request, visit: HostsVisit, player: CurrentPlayer, form: Annotated[SetupForm, Form()]
+) -> Response:
+    if form.do == "more":
+        return form.to_the_rules_picker(request)
+    room = visit.room
+    await service_of(request).rooms.set_up(room.code, player, form.setup(room.setup.rules))
+    return go_to(request, f"/r/{room.code}/host")
+
+
+@router.post("/r/{code}/remove")
+async def remove(
+    request: Request, visit: HostsVisit, player: CurrentPlayer, member: Annotated[int, Form()]
+) -> Response:
+    await service_of(request).rooms.remove(visit.room.code, player, member)
+    return go_to(request, f"/r/{visit.room.code}/settings#players")
+
+
+@router.post("/r/{code}/delete")
+async def delete(request: Request, visit: HostsVisit, player: CurrentPlayer) -> Response:
+    await service_of(request).rooms.delete(visit.room.code, player)
+    return go_to(request, "/rooms")
+
+
+@router.get("/r/{code}/results.csv")
+async def results(request: Request, visit: HostsVisit, player: CurrentPlayer) -> Response:
+    rooms, code = service_of(request).rooms, visit.room.code
+    table = results_csv(await rooms.scoreboard.now(code), await rooms.history(code, player))
+    saved_as = {"Content-Disposition": f'attachment; filename="sea-battle-{code}.csv"'}
+    return Response(table, headers=saved_as, media_type="text/csv; charset=utf-8")

@@ -1,0 +1,85 @@
+"""The standings as the back of a classroom sees them."""
+
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from app.i18n import _, cached_by_language, formats, ngettext
+from app.service import keys
+from app.service.rooms.model import Format
+from app.service.rooms.standings import RoomView, Standing, Standings
+from app.web.pages.parts.players import isolated
+from app.web.pages.rendering import cached_macro, macro_in
+
+_SIZES = 6, 12, 20, 30, 48, 80, 120, 200  # rooms/projector.css has a grid for each
+_MOST_LARGE = 30  # with more, only the leaders are large
+_LEADERS = 10
+_MOST_WINNERS_NAMED = 3
+
+_lane_markup = cached_macro("rooms/standings.html", "lane", 2048)
+
+
+class Board(NamedTuple):
+    large: Markup
+    large_size: int
+    small: Markup
+    small_size: int
+
+
+def headline(standings: Standings) -> str:
+    room, rows = standings
+    if not room.round:
+        return ngettext("%(num)s player has joined", "%(num)s players have joined", len(rows))
+    if room.running:
+        games = [row.game.result for row in rows if row.game]
+        done, every = sum(game.over for game in games), len(games)
+        return _("Finished: %(done)s of %(all)s", done=done, all=every)
+    best = [isolated(row.name) for row in rows if row.place == 1]
+    racing = room.played.format is Format.RACE
+    if not best:
+        return _("Nobody sank the whole fleet") if racing else _("No duel has been won yet")
+    if len(best) > _MOST_WINNERS_NAMED:
+        num = len(best)
+        return ngettext(
+            "%(num)s player is in first place", "%(num)s players share first place", num
+        )
+    if len(best) > 1:
+        return _("%(names)s share first place!", names=formats.listed(best))
+    return _("%(name)s won!", name=best[0]) if racing else _("%(name)s leads!", name=best[0])
+
+
+def stamp_of(room: RoomView) -> str:
+    """For all of the host's page but the standings."""
+    return keys.game_id_from(room._replace(members=min(room.members, 1)))
+
+
+@cached_by_language(16)
+def standings_markup(standings: Standings, oob: bool) -> Markup:
+    """Drawn once for all who are looking."""
+    room, rows = standings.room, _in_order(standings)
+    split = len(rows) if len(rows) <= _MOST_LARGE else _LEADERS
+    large, small = rows[:split], sorted(rows[split:], key=_steadily)
+    board = Board(_lanes(large, room), _size(large), _lanes(small, room), _size(small))
+    return macro_in("rooms/standings.html", "standings")(room, headline(standings), board, oob)
+
+
+def _in_order(standings: Standings) -> list[Standing]:
+    room, rows = standings
+    if len(rows) <= _MOST_LARGE:
+        return sorted(rows, key=_steadily)
+    return list(rows) if room.round else sorted(rows, key=lambda row: -row.number)
+
+
+def _steadily(row: Standing) -> tuple[bool, int, int]:
+    """Names that moved with every hit could not be found."""
+    return row.place is None, row.place or 0, row.number
+
+
+def _lanes(rows: list[Standing], room: RoomView) -> Markup:
+    format = room.played.format if room.round else None
+    needed = sum(room.played.rules.fleet)
+    return Markup("".join(_lane_markup(row, format, needed) for row in rows))
+
+
+def _size(rows: list[Standing]) -> int:
+    return next(size for size in _SIZES if len(rows) <= size)

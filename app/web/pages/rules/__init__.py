@@ -1,0 +1,1 @@
+"""Choosing rules, learning them and printing them."""

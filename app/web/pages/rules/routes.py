@@ -1,0 +1,149 @@
+"""Choosing rules, learning them and printing them."""
+
+from math import ceil
+from typing import Annotated
+from urllib.parse import parse_qsl
+
+from fastapi import Form, Query
+from pydantic import Field
+from starlette.requests import Request
+from starlette.responses import Response
+
+from app.engine.errors import ImpossibleRules
+from app.engine.presets import DEFAULT_RULES
+from app.engine.rules import BOAT_LENGTHS, VOLLEY_SIZES, Rules
+from app.i18n import say
+from app.web.address import public_base, reachable_by_others
+from app.web.pages.forms import Typed, filled_in
+from app.web.pages.parts.calling import CALLING_COOKIE, calling_from
+from app.web.pages.record.my_games import RecentGames
+from app.web.pages.rendering import go_to, page
+from app.web.pages.routing import page_router
+from app.web.pages.rules.codes import code_of, rules_from
+from app.web.pages.rules.examples import examples_for
+from app.web.pages.rules.explaining import explain, tips_for
+from app.web.pages.rules.house import HouseForm, fields_for
+from app.web.pages.rules.rule_sets import PICTURED, RULE_SETS, local_classic, rule_set_of
+from app.web.pages.setup.choice import CurrentChoice
+from app.web.pages.visitor import cookie, set_cookie
+from app.web.security.costs import THINKING, costs
+from app.web.state import service_of
+
+router = page_router()
+
+_HOUSE = "house"
+_DETOURS = {"how": "/how-to-play?{}", "print": "/print?{}", "link": "/how-to-play?{}#share"}
+# They send a player here to choose.
+_ASKING_FORMS = {
+    "friend": "/friend",
+    "board": "/board",
+    "rooms": "/rooms",
+    "challenge": "/challenge",
+}
+_PRINTED_TURNS_PER_COLUMN = 14
+
+
+class PickerForm(HouseForm):
+    rule_set: Typed = Field("", alias="set")
+    first: Typed = ""
+    call_shots: Typed = ""
+    asked_by: Typed = Field("", alias="for")
+    kept: str = Field("", max_length=4000)  # the asking form's own fields, as a query string
+    show: Typed = Field("", exclude=True)
+
+
+@router.get("/rules")
+@costs(THINKING)
+async def picker(
+    request: Request, choice: CurrentChoice, form: Annotated[PickerForm, Query()]
+) -> Response:
+    """The address holds a form that has been filled in, so Back and reloads lose nothing."""
+    fields, errors = filled_in(form), {}
+    if form.rule_set:
+        try:
+            await _playable_rules(request, form)
+        except ImpossibleRules as refusal:
+            errors[refusal.axis] = say(refusal.message)
+    else:
+        on_offer = rule_set_of(choice.rules) in RULE_SETS
+        fields |= fields_for(choice.rules)
+        fields |= {"set": code_of(choice.rules) if on_offer else _HOUSE, "first": choice.first}
+        fields["call_shots"] = cookie(request, CALLING_COOKIE)
+    classic = local_classic()
+    return page(
+        request,
+        "rules/picker.html",
+        422 if errors else 200,
+        classic=classic,
+        pictured=PICTURED,
+        others=[
+            rule_set for rule_set in RULE_SETS if rule_set not in (classic, *PICTURED.values())
+        ],
+        volley_sizes=VOLLEY_SIZES,
+        boat_lengths=BOAT_LENGTHS,
+        grid=DEFAULT_RULES.grid,
+        form=fields,
+        errors=errors,
+    )
+
+
+@router.post("/rules")
+@costs(THINKING)
+async def choose(
+    request: Request, remembered: CurrentChoice, form: Annotated[PickerForm, Form()]
+) -> Response:
+    try:
+        rules = await _playable_rules(request, form)
+    except ImpossibleRules:
+        return go_to(request, "/rules", **{"set": _HOUSE} | filled_in(form))
+    choice = remembered.updated(first=form.first)._replace(rules=rules)
+    if detour := _DETOURS.get(form.show):
+        return go_to(request, detour.format(choice.rules_query))
+    fields = dict(parse_qsl(form.kept)) | {"rules": code_of(rules)}
+    response = go_to(request, _ASKING_FORMS.get(form.asked_by, "/new"), **fields)
+    choice.remember(request, response)
+    if not form.asked_by:
+        set_cookie(request, response, CALLING_COOKIE, calling_from(form.call_shots) or "")
+    return response
+
+
+@router.get("/how-to-play")
+async def how_to_play(request: Request, choice: CurrentChoice, games: RecentGames) -> Response:
+    rules = choice.rules
+    return page(
+        request,
+        "rules/how.html",
+        choice=choice,
+        rules=rules,
+        explanation=explain(rules),
+        tips=tips_for(rules),
+        examples=examples_for(rules),
+        link=f"{public_base(request)}/new?{choice.rules_query}",
+        reachable=reachable_by_others(request),
+        under_way=[game for game in games if game.phase != "over" and game.rules == rules],
+    )
+
+
+@router.get("/print")
+@costs(THINKING)
+async def print_sheets(request: Request, choice: CurrentChoice) -> Response:
+    rules = choice.rules
+    await service_of(request).dealer.require_fit(rules)  # no sheets for a fleet that cannot fit
+    shots = rules.volley_size(len(rules.fleet), rules.grid.size)
+    fewest_shots = shots if isinstance(rules.shots, int) else 1
+    columns = 3 if shots <= 3 else 2
+    return page(
+        request,
+        "rules/print.html",
+        choice=choice,
+        rules=rules,
+        explanation=explain(rules),
+        columns=columns,
+        turns=min(ceil(rules.grid.size / fewest_shots), columns * _PRINTED_TURNS_PER_COLUMN),
+    )
+
+
+async def _playable_rules(request: Request, form: PickerForm) -> Rules:
+    rules = form.house_rules() if form.rule_set in ("", _HOUSE) else rules_from(form.rule_set)
+    await service_of(request).dealer.require_fit(rules)
+    return rules

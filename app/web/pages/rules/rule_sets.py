@@ -1,0 +1,101 @@
+"""The rule sets on offer, by the names that players see."""
+
+from typing import NamedTuple
+
+from app.engine.presets import PRESETS
+from app.engine.rules import AFLOAT, Rules
+from app.i18n import N_, _, current_language, ngettext
+from app.i18n.formats import listed
+
+_OFFERED = {
+    "lake": (N_("Hop’s Lake"), N_("A hit earns another shot, and sunk boats are shown.")),
+    "little-pond": (
+        N_("Little Pond"),
+        N_("A quick 6×6 game with three boats, for small children."),
+    ),
+    # Translators: the name of the rules of the plastic game in a box.
+    "boxed": (N_("Board Game"), N_("One shot each, and boats may touch.")),
+    "salvo": (N_("Salvo"), N_("Fire three at once, and work out which of them hit.")),
+    "salvo-afloat": (
+        N_("Fleet Salvo"),
+        N_("Salvo with one shot for each boat that you still have afloat."),
+    ),
+    "salvo-1950": (N_("1950s Salvo"), N_("A family’s Salvo with four boats, which may touch.")),
+    "paper": (N_("Pencil and Paper"), N_("One shot each, and every hit names its boat.")),
+    "fog": (N_("Fog"), N_("You hear only hit or miss, never that a boat has sunk.")),
+    # Translators: the classic game of Russia and Poland. There, give it the name that it goes by.
+    "small-boats": (N_("Small Boats"), N_("Ten little boats, four of them tiny.")),
+    # Translators: the classic game of Germany. There, give it the name that it goes by.
+    "ten-boats": (N_("Ten Boats"), N_("A crowded lake, as it is played in Germany.")),
+}
+_CLASSIC_BY_LANGUAGE = {"de": "ten-boats", "pl": "small-boats", "ru": "small-boats"}
+_WORDS = {PRESETS[preset]: words for preset, words in _OFFERED.items()}
+# The usual sentences of these rules speak of taking turns, which a solo game has none of.
+_SOLO_SENTENCES = {
+    PRESETS["lake"]: N_("Boats never touch, and sunk boats are shown."),
+    PRESETS["boxed"]: N_("Boats may touch, and a sunk boat is named but not shown."),
+    PRESETS["paper"]: N_("Boats never touch, and every hit names its boat."),
+}
+_SINKINGS = {
+    "silent": N_("Sinkings are silent."),
+    "announced": N_("Sinkings are announced."),
+    "named": N_("Sunk boats are named."),
+    "revealed": N_("Sunk boats are shown."),
+}
+
+
+class RuleSet(NamedTuple):
+    rules: Rules
+
+    @property
+    def name(self) -> str:
+        return _(_WORDS[self.rules][0]) if self.rules in _WORDS else _("House Rules")
+
+    @property
+    def sentence(self) -> str:
+        return _(_WORDS[self.rules][1]) if self.rules in _WORDS else _in_brief(self.rules)
+
+    @property
+    def solo_sentence(self) -> str:
+        return _(_SOLO_SENTENCES[self.rules]) if self.rules in _SOLO_SENTENCES else self.sentence
+
+
+RULE_SETS = tuple(map(RuleSet, _WORDS))
+# static/art/pictures has each of these under its id.
+PICTURED = {preset: RuleSet(PRESETS[preset]) for preset in list(_OFFERED)[:4]}
+
+
+def local_classic() -> RuleSet | None:
+    """The game that is played on paper where the reader's language is spoken."""
+    preset = _CLASSIC_BY_LANGUAGE.get(current_language().tag)
+    return RuleSet(PRESETS[preset]) if preset else None
+
+
+def rule_set_of(rules: Rules) -> RuleSet:
+    return RuleSet(rules)
+
+
+def lengths_sentence(rules: Rules) -> str:
+    return ngettext(
+        "Boat length: %(lengths)s.",
+        "Boat lengths: %(lengths)s.",
+        len(rules.fleet),
+        lengths=listed(rules.fleet),
+    )
+
+
+def _in_brief(rules: Rules) -> str:
+    """Every axis, since the record tells house rules apart by this."""
+    sentences = (
+        _("The lake is %(width)s×%(height)s.", width=rules.width, height=rules.height),
+        lengths_sentence(rules),
+        _("One shot for each boat afloat.")
+        if rules.shots == AFLOAT
+        else ngettext("A turn has %(num)s shot.", "A turn has %(num)s shots.", rules.shots),
+        rules.touching and _("Boats may touch."),
+        rules.again_on_hit and _("A hit earns another shot."),
+        rules.pooled and _("You aren’t told which shots hit."),
+        rules.name_hits and _("Hits are named."),
+        _(_SINKINGS[rules.sinking]),
+    )
+    return " ".join(sentence for sentence in sentences if sentence)

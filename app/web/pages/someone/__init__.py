@@ -1,0 +1,1 @@
+"""Play someone: waiting for a stranger."""

@@ -1,0 +1,1 @@
+"""Sharing a game, and watching one that is shared."""

@@ -1,1 +1,0 @@
-"""Everything that the pages say about rules, reports and players."""

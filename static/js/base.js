@@ -1,0 +1,7 @@
+// What every page needs. The game works without any script: each makes a part of it quicker or kinder.
+import "./requests.js";
+import "./keyboard.js";
+import "./keeping.js";
+
+document.documentElement.classList.add("js");
+if (!document.getElementById("awaited")) navigator.clearAppBadge?.().catch(() => {}); // see waiting.js

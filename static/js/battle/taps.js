@@ -1,0 +1,71 @@
+// Single shots: which taps are sent, and what becomes of those that wait.
+import { all, byId, on } from "../page.js";
+import { pointOutWrecks, shrug } from "./effects.js";
+import { sound } from "./sounds.js";
+import { named, remark, words } from "./words.js";
+
+const SQUARE = ".battle:not(.salvo) button.sq";
+let cancelled = []; // since the server last answered
+
+/** The name of the reason why a tap here would fire nothing, if there is one. */
+function refusalOf(square) {
+  if (square.dataset.mark) return "already_fired";
+  if (square.matches("[aria-disabled]")) return "dimmed";
+  return byId("version")?.dataset.turnOf === "you" ? null : "not_your_turn";
+}
+
+/** Shows why, for a player who cannot read it. */
+export function refuse(square, text) {
+  remark(text);
+  sound("refused");
+  shrug(square);
+  if (square.matches(".dimmed")) pointOutWrecks(square);
+}
+
+on("click", SQUARE, (square, event) => {
+  const refusal = refusalOf(square);
+  if (!refusal && !square.matches(".pending")) return;
+  event.preventDefault();
+  const isSecondHalfOfDoubleTap = event.detail > 1 && refusal !== "dimmed";
+  if (refusal && !isSecondHalfOfDoubleTap) refuse(square, words(refusal));
+});
+
+document.addEventListener("htmx:config:request", ({ detail: { ctx } }) => {
+  if (ctx.request.submitter?.matches(SQUARE)) ctx.request.submitter.classList.add("pending");
+});
+
+// While a tap waited, the shots before it may have dimmed its square or ended the turn.
+document.addEventListener("htmx:before:request", (event) => {
+  const square = event.detail.ctx.request.submitter;
+  const refusal = square?.isConnected && square.matches(SQUARE) && refusalOf(square);
+  if (!refusal) return;
+  event.preventDefault();
+  remark(words(refusal));
+});
+
+document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+  ctx.request.submitter?.classList.remove("pending");
+});
+
+function listCancelled() {
+  const unfired = cancelled.filter((square) => square.isConnected && !square.dataset.mark);
+  if (!unfired.length) return;
+  const line = byId("trouble").querySelector("p") ?? byId("trouble").appendChild(document.createElement("p"));
+  line.append(" ", words("cancelled", named(unfired)));
+}
+
+document.addEventListener("failed", ({ detail: submitters }) => {
+  if (submitters.includes(byId("fire"))) cancelled = all('.sq[aria-selected="true"]');
+  else cancelled = [...new Set([...cancelled, ...submitters.filter((submitter) => submitter?.matches(SQUARE))])];
+  listCancelled();
+});
+
+// Now it is known whether the first of them got through.
+document.addEventListener("recovered", () => {
+  listCancelled();
+  cancelled = [];
+});
+
+document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
+  if (ctx.response.status < 400) cancelled = [];
+});

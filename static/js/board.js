@@ -1,0 +1,45 @@
+// The analysis board keeps its address in step with its position, and takes quick taps in order.
+import "./sharing.js";
+import { all, byId, onEveryRender } from "./page.js";
+
+const DOUBLE_TAP_MS = 250;
+const waiting = [];
+let busy = false;
+let latest = {};
+
+onEveryRender(() => {
+  if (!byId("board")) return;
+  history.replaceState(null, "", byId("board").dataset.address);
+  // On a lake that pans, the next shot may be out of sight.
+  if (latest.name !== "square") document.querySelector(".big .fired")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+});
+
+// Each request carries the position, so the next may leave only when this one is answered.
+addEventListener("submit", (event) => {
+  const { name, value } = event.submitter ?? {};
+  if (event.target.id !== "board" || event.submitter === latest.resent) return;
+  // A second answer in a hurry would be to a shot that nobody has seen yet.
+  const hurried = busy || event.timeStamp - latest.at < DOUBLE_TAP_MS;
+  const slip = hurried && name === latest.name && ["answer", "remove"].includes(name) && !latest.more;
+  if (!slip) latest = { name, at: event.timeStamp, more: event.submitter?.hasAttribute("data-more") };
+  if (!slip && !busy) return void (busy = true);
+  if (!slip) waiting.push({ name, value });
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+
+document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+  if (ctx.response?.status !== 200) waiting.length = 0;
+  setTimeout(sendNext);
+});
+
+function sendNext() {
+  const next = waiting.shift();
+  busy = Boolean(next);
+  if (!next) return;
+  const button = all("#board button:enabled").find(({ name, value }) => name === next.name && value === next.value);
+  if (!button) return sendNext();
+  latest.resent = button;
+  button.form.requestSubmit(button);
+  latest.resent = null;
+}

@@ -1,0 +1,2 @@
+// A room's pages follow the room by themselves.
+import "./live.js";

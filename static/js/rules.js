@@ -1,0 +1,43 @@
+// The counters of House Rules, and keeping that form to the choices that are possible and would make a difference.
+import { byId, on } from "./page.js";
+
+const form = byId("picker");
+const { counts, fleet, shots, sinking, pooled, name_hits: nameHits, touching } = form.elements;
+
+const countIn = (counter) => Number.parseInt(counter.value, 10) || 0;
+
+function offerOptions(select, isPointless, fallback) {
+  for (const option of select.options) option.hidden = option.disabled = isPointless(option.value);
+  if (select.selectedOptions[0].disabled) select.value = fallback;
+}
+
+function tidy() {
+  // Only the server reads a typed fleet, so with one every choice stays open.
+  const numbers = fleet.value.trim() ? [] : [...counts].map(countIn);
+  const boats = numbers.reduce((sum, number) => sum + number, 0);
+  const oneBoat = boats === 1;
+  touching.parentElement.hidden = nameHits.parentElement.hidden = oneBoat;
+  sinking.parentElement.hidden = oneBoat; // its sinking ends the game
+  offerOptions(shots, (value) => value === "afloat" && oneBoat, "1");
+  const pointless = {
+    revealed: pooled.checked && shots.value !== "1",
+    announced: nameHits.checked, // the named hits already tell which boat it was
+    silent: shots.value === "afloat" || (boats > 0 && boats === numbers[0]), // there every hit sinks
+  };
+  offerOptions(sinking, (value) => Boolean(pointless[value]), "named");
+}
+
+on("click", "[data-step]", (button) => {
+  const counter = button.parentElement.querySelector("input");
+  counter.value = Math.max(0, countIn(counter) + Number(button.dataset.step));
+  counter.dispatchEvent(new Event("input", { bubbles: true }));
+});
+
+// Not on "change", which comes as a field loses focus and would move a button from under the press.
+form.addEventListener("input", ({ target }) => {
+  if (target.name === "counts") fleet.value = "";
+  tidy();
+  if (target.value === "house") form.querySelector(".house").scrollIntoView({ block: "nearest" });
+});
+
+if (!form.querySelector(".error")) tidy(); // a refusal keeps what was chosen

@@ -1,0 +1,3 @@
+// Sharing a game, and watching one.
+import "./live.js";
+import "./sharing.js";

@@ -1,0 +1,47 @@
+from playwright.sync_api import expect
+
+
+def expect_address(page, query):
+    page.wait_for_function("query => location.search === query", arg=query)
+
+
+def test_a_paper_game_fits_a_phone_and_back_undoes_clear(player):
+    page = player.page
+    page.goto("/board?rules=boxed")
+    player.square("B2").click()
+    page.locator("#answer-h").click()
+    expect_address(page, "?rules=boxed&shots=B2h")
+    assert player.square("A1").bounding_box()["width"] >= 32
+    expect(player.button("Undo")).to_be_in_viewport(ratio=1)
+    assert player.accessibility_faults() == []
+    player.link("Clear").click()
+    expect_address(page, "?rules=boxed")
+    page.go_back()
+    expect(player.square("B2")).to_have_attribute("data-mark", "hit")
+
+
+def test_taps_on_a_slow_network_count_in_order_and_a_double_tap_answers_once(player):
+    page, held = player.page, []
+    page.goto("/board?rules=salvo")
+    page.route("**/board/tap*", lambda route: held.append(route), times=1)
+    for name in ("A1", "C3", "E5"):
+        player.square(name).click()
+    page.locator("#answer-h1").dblclick()  # two hits on one boat
+    page.locator("#answer-m").dblclick()
+    held[0].continue_()
+    expect_address(page, "?rules=salvo&shots=A1h1.C3h1.E5m")
+    expect(page.locator("[data-impossible]")).to_be_visible()
+
+
+def test_hop_calls_a_shot_and_a_double_tap_answers_only_that_one(player):
+    page = player.page
+    page.goto("/board?rules=little-pond")
+    player.button("Hop calls").click()
+    player.button("Hard").click()
+    expect(page.locator(".bubble")).to_contain_text("I fire at")
+    page.wait_for_load_state()
+    called = page.locator(".aimed").inner_text()
+    page.locator("#answer-m").evaluate("button => { button.click(); button.click(); }")
+    player.button("Odds").click()
+    expect(player.button("Odds")).to_have_attribute("aria-pressed", "false")
+    assert player.marks() == {called: "miss"}

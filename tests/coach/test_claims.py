@@ -1,0 +1,36 @@
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from app.coach.puzzles import Grade, Mode, Question
+from app.engine.presets import PRESETS
+from app.i18n.coaching import CLAIMS
+from tests.coach.claims import check_game, counted_layouts, puzzle_truths
+from tests.solver.charts import fitting_layouts, random_chart
+
+
+@cache
+def checked_in(preset):
+    games = 6 if PRESETS[preset].salvo else 3
+    return sum((check_game(PRESETS[preset], seed) for seed in range(games)), Counter())
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_all_that_the_coach_says_is_true_of_the_counted_layouts(preset):
+    assert checked_in(preset).total() > 30
+
+
+def test_every_kind_of_claim_was_checked():
+    checked = {code for preset in PRESETS for code in checked_in(preset)}
+    for question in Question:
+        checked |= set(puzzle_truths(Mode.SINGLE, Grade.HITS, question)[0][1].checked)
+    assert set(CLAIMS) - checked == {"stretch"}  # a part of other sentences
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_count_agrees_with_trying_every_layout(preset):
+    rules = replace(PRESETS[preset], width=5, height=5, fleet=(3, 2, 2))
+    chart = random_chart(rules, shots=12, seed=1)
+    assert set(counted_layouts(chart)) == set(fitting_layouts(chart))

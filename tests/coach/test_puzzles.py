@@ -1,0 +1,60 @@
+from functools import reduce
+from itertools import product
+from operator import and_
+
+import pytest
+
+from app.coach.puzzles import MARGIN, Grade, Mode, PuzzleId, Question, make_puzzle
+from app.engine.grid import mask_of, squares_of
+from tests.coach.claims import fits_alone, puzzle_truths
+
+KINDS = list(product(Mode, Grade, Question))
+
+
+@pytest.mark.parametrize(("mode", "grade", "question"), KINDS)
+def test_the_right_squares_are_those_of_the_counted_layouts(mode, grade, question):
+    for puzzle, truth in puzzle_truths(mode, grade, question):
+        chart, right = puzzle.chart, squares_of(puzzle.answers)
+        assert right == [square for square, reply in puzzle.replies.items() if reply.right]
+        assert not chart.unfired & ~mask_of(puzzle.replies)
+        if question is Question.CERTAIN:
+            assert puzzle.answers == truth.boats & ~chart.hits
+            assert puzzle.answers & chart.unfired
+        else:
+            good = [truth.hits(1 << square) for square in right]
+            others = [truth.hits(1 << s) for s in squares_of(chart.unfired & ~puzzle.answers)]
+            assert max(good) - 0.02 <= min(good) <= max(good) < 1
+            assert min(good) - max(others) >= MARGIN - 1e-9
+
+
+@pytest.mark.parametrize("grade", Grade)
+def test_only_the_first_grade_has_a_hit_with_one_way_on(grade):
+    for puzzle, _ in puzzle_truths(Mode.SINGLE, grade, Question.CERTAIN):
+        chart, grid = puzzle.chart, puzzle.chart.rules.grid
+        hits, ways = chart.hits & ~chart.wrecks, []
+        for hit in squares_of(hits):
+            line = 1 << hit
+            for _ in range(3):
+                line |= grid.beside(line) & hits
+            longer = grid.places(line.bit_count() + 1)
+            ways.append(
+                sum(p & line == line and not p & (chart.misses | chart.dimmed) for p in longer)
+            )
+        assert (1 in ways) == (grade is Grade.HITS)
+
+
+@pytest.mark.parametrize("grade", [Grade.ONE_BOAT, Grade.FLEET])
+def test_only_the_last_grade_needs_the_boats_weighed_together(grade):
+    for puzzle, _ in puzzle_truths(Mode.SALVO, grade, Question.CERTAIN):
+        chart, alone = puzzle.chart, 0
+        for boat, length in enumerate(chart.rules.fleet):
+            places = [p for p in chart.rules.grid.places(length) if fits_alone(chart, boat, p)]
+            alone |= reduce(and_, places) if boat not in chart.sunk else 0
+        assert bool(alone & puzzle.answers) == (grade is Grade.ONE_BOAT)
+
+
+def test_a_puzzle_is_made_again_from_its_id_and_the_seeds_differ():
+    ids = [PuzzleId(Mode.SALVO, Grade.HITS, Question.CERTAIN, seed) for seed in (0, *range(20))]
+    puzzles = list(map(make_puzzle, ids))
+    assert puzzles[0] == puzzles[1]
+    assert len({puzzle.chart for puzzle in puzzles}) == 20

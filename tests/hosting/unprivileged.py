@@ -1,0 +1,24 @@
+"""The real command as Docker's user, if root starts it. Root may write to any file."""
+
+import os
+import sys
+from importlib import import_module
+
+from app.cli import main
+
+USER = 10001
+
+if __name__ == "__main__":
+    # That user may have no right to read the checkout, so the code is loaded first.
+    from app.settings import Settings
+    from app.web.server import GameServer, create_app
+
+    config = GameServer(create_app(Settings(store="memory://"))).config
+    config.load()
+    config.get_loop_factory()
+    import_module("encodings.idna")
+    if os.getuid() == 0:
+        os.setgroups([])
+        os.setgid(USER)
+        os.setuid(USER)
+    sys.exit(main())

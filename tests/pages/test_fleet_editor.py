@@ -1,0 +1,95 @@
+from random import Random
+
+import pytest
+
+from app.engine.grid import squares_of
+from app.engine.layout import checked_layout, read_layout_text
+from app.engine.rules import Rules
+from app.engine.shuffle import shuffle
+from app.web.pages.setup.editor import EditorForm, FleetEditor
+
+RULES = Rules(width=6, height=6, fleet=(3, 2))
+START = "A1,B1,C1;E4,E5"
+
+
+def sent(editor, **fields):
+    boats, grip = editor.layout.text(editor.rules.grid), editor.fields()["grip"]
+    return FleetEditor.after_form(editor.rules, EditorForm(boats=boats, grip=grip, **fields))
+
+
+def after(*steps):
+    editor = FleetEditor(RULES, read_layout_text(RULES, START))
+    for step in steps:
+        editor = sent(editor, do="turn") if step == "turn" else sent(editor, square=step)
+    return editor
+
+
+@pytest.mark.parametrize(
+    ("steps", "boats"),
+    [
+        (["B1", "B3"], "A3,B3,C3;E4,E5"),
+        (["A1", "F1"], "D1,E1,F1;E4,E5"),  # nudged back inside the shore
+        (["A1", "turn"], "A1,A2,A3;E4,E5"),
+        (["A1", "E5", "A6"], "A1,B1,C1;A5,A6"),  # tapping another boat picks that one up
+        (["A1", "A1", "A3"], START),  # a second tap puts it down
+        (["C3", "turn"], START),
+    ],
+)
+def test_boats_move_and_turn(steps, boats):
+    assert after(*steps).layout.text(RULES.grid) == boats
+
+
+def test_an_illegal_place_is_shown_and_changes_nothing():
+    editor = after("C1", "D3")
+    assert editor.layout.text(RULES.grid) == START
+    assert RULES.grid.names_of(editor.refused) == ["B3", "C3", "D3"]
+    assert editor.message == "Not there! Two boats would touch: Cruiser and Destroyer."
+
+
+def test_turn_goes_to_the_nearest_place_that_has_room():
+    rules, rng, moved_away = Rules(), Random(1), 0
+    grid = rules.grid
+
+    def middle(place):
+        ends = [complex(*grid.position(square)) for square in squares_of(place)]
+        return (ends[0] + ends[-1]) / 2
+
+    for _ in range(100):
+        layout, boat = shuffle(rules, rng), rng.randrange(len(rules.fleet))
+        old = layout.boats[boat]
+        turned = sent(FleetEditor(rules, layout, rng.choice(squares_of(old))), do="turn")
+        new, taken = turned.layout.boats[boat], rules.berth(layout.occupied ^ old)
+        free = [
+            place
+            for place in grid.places(rules.fleet[boat])
+            if grid.lies_down(place) != grid.lies_down(old) and not place & taken
+        ]
+        if not free:
+            assert (turned.layout, turned.message[:25]) == (layout, "There is no room to turn ")
+            continue
+        assert new in free
+        assert turned.boat == boat
+        if not new & old:
+            moved_away += 1
+            assert abs(middle(new) - middle(old)) == min(abs(middle(p) - middle(old)) for p in free)
+    assert moved_away > 5
+
+
+def test_turn_says_so_where_the_lake_is_too_narrow():
+    rules = Rules(width=6, height=4, fleet=(5,))
+    editor = sent(FleetEditor(rules, read_layout_text(rules, "A1,B1,C1,D1,E1"), 0), do="turn")
+    assert editor.message == "Not there! It is too long that way."
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(width=9, height=4, fleet=(7, 3, 1))])
+def test_no_fiddling_makes_an_illegal_fleet_or_gets_lost_in_a_redirect(rules):
+    rng, names = Random(4), rules.grid.names
+    editor, seen = FleetEditor(rules, shuffle(rules, rng)), set()
+    for _ in range(1500):
+        tap = {"square": rng.choice(names)}
+        drag = tap | {"dragged_from": rng.choice(names)}
+        editor = sent(editor, **rng.choice([tap, drag, {"do": "turn"}]))
+        seen.add(checked_layout(rules, editor.layout.boats))
+        assert FleetEditor.resumed(rules, editor.layout, **editor.fields()) == editor
+        assert editor.message
+    assert len(seen) > 30

@@ -1,0 +1,30 @@
+import asyncio
+
+import pytest
+
+from app.web.pages import live
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.mark.parametrize("events_read", [1, 3])
+async def test_a_reader_who_leaves_ends_the_news_whether_or_not_it_is_awaited(
+    events_read, monkeypatch
+):
+    monkeypatch.setattr(live, "PING_SECONDS", 0.01)
+    ended = asyncio.Event()
+
+    async def news():
+        try:
+            yield live.News(stamp="é\n")
+            await asyncio.Event().wait()
+        finally:
+            ended.set()
+
+    events = live.live_stream(kept_alive := news()).body_iterator
+    read = [await anext(events) for _ in range(events_read)]
+    assert read[0].decode() == 'data: {"stamp":"é\\n"}\n\n'
+    assert read[1:] == [b"event: ping\ndata: {}\n\n"] * (events_read - 1)
+    await events.aclose()
+    await asyncio.wait_for(ended.wait(), 10)
+    assert kept_alive.ag_frame is None

@@ -1,0 +1,107 @@
+"""Typed documents, transactions and due work, on each store."""
+
+import asyncio
+import time
+from typing import ClassVar
+
+import pytest
+from pydantic import ValidationError
+
+from app.service import scheduler
+from app.service.documents import Document
+from app.storage import ABSENT, Entry, Put
+from tests.support.services import ANN, eventually, hop_battle, refused
+
+pytestmark = pytest.mark.anyio
+
+
+class Jar(Document):
+    kind: ClassVar[str] = "jar"
+    flies: int = 0
+    shelf: str = "top"
+    opens: float | None = None
+
+    def entries(self):
+        return {f"shelf/{self.shelf}": Entry(self.flies)}
+
+    def due(self):
+        return self.opens
+
+
+@pytest.fixture
+async def service(store_url, start_service):
+    return await start_service(store_url)
+
+
+async def test_a_document_follows_its_own_entries_in_the_indexes(service):
+    documents = service.documents
+    await documents.update(Jar(id="a"), lambda jar: jar.but(flies=3))
+    assert await documents.scan("shelf/top") == [("jar/a", 3, b"")]
+    await documents.update(Jar(id="a"), lambda jar: jar.but(shelf="low"))
+    assert [await documents.count(f"shelf/{shelf}") for shelf in ("top", "low")] == [0, 1]
+    assert await documents.get_many(Jar, "ab") == [Jar(id="a", flies=3, shelf="low")]
+    await documents.delete(Jar, "a")
+    assert (await documents.get(Jar, "a"), await documents.count("shelf/low")) == (None, 0)
+
+
+def test_a_wrong_change_is_refused():
+    for change in {"files": 1}, {"flies": "many"}:
+        with pytest.raises(ValidationError):
+            Jar(id="a").but(**change)
+
+
+async def test_racing_transactions_lose_nothing(service):
+    async def move_a_fly(transaction):
+        source, target = [await transaction.get(Jar, id) or Jar(id=id) for id in "ab"]
+        await asyncio.sleep(0)
+        transaction.put(source.but(flies=source.flies - 1))
+        transaction.put(target.but(flies=target.flies + 1))
+
+    await asyncio.gather(*(service.documents.transact(move_a_fly) for _ in range(12)))
+    assert [jar.flies for jar in await service.documents.get_many(Jar, "ab")] == [-12, 12]
+
+
+async def test_a_transaction_starts_again_if_a_game_that_it_read_has_changed(service):
+    game, seen = await hop_battle(service), []
+
+    async def count_shots(transaction):
+        match = await service._cache.read(transaction, game.id)
+        seen.append(match.game.charts[0].shot_count)
+        if len(seen) == 1:
+            await service.play.fire(game.id, ANN, [0])
+        transaction.put(Jar(id="a", flies=seen[-1]))
+        await service._cache.write(transaction, match._replace(private_until=seen[-1] + 10))
+
+    await service.documents.transact(count_shots)
+    assert (await service.documents.get(Jar, "a")).flies == 1
+    after = await service.play.look(game.id, ANN)
+    assert (after.private_until, after.view.your_chart.shot_count) == (11, 1)
+
+
+async def test_a_damaged_document_is_refused_and_not_quoted(service, caplog):
+    await service._store.commit([Put("jar/a", ABSENT, b'{"id": "a", "flies": "secret"}')])
+    with refused("store_unavailable"):
+        await service.documents.get(Jar, "a")
+    assert "damaged" in caplog.text and "secret" not in caplog.text
+
+
+async def test_due_work_is_done_in_time_though_other_work_keeps_failing(service, monkeypatch):
+    async def open_jar(transaction, jar):
+        if jar.flies:
+            raise ZeroDivisionError
+        transaction.delete(jar)
+
+    async def fill(transaction):
+        for number in range(scheduler._MOST_AT_ONCE + 1):
+            transaction.put(Jar(id=f"bad {number}", flies=1, opens=1))
+        transaction.put(Jar(id="soon", opens=time.time()))
+        transaction.put(Jar(id="later", opens=time.time() + 3600))
+
+    async def soon_is_gone():
+        return not await service.documents.get(Jar, "soon")
+
+    service.scheduler.when_due(Jar, open_jar)
+    await service.documents.transact(fill)
+    await eventually(soon_is_gone)
+    await service.scheduler.handle_now("jar/later")
+    assert await service.documents.get(Jar, "later")

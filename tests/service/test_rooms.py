@@ -1,0 +1,324 @@
+import asyncio
+import time
+from contextlib import aclosing
+
+import pytest
+
+from app.engine.grid import squares_of
+from app.engine.rules import Rules
+from app.engine.view import Ending
+from app.service.games.expiry import DAY
+from app.service.players import Player
+from app.service.rooms import rounds, standings
+from app.service.rooms.model import Format, Member, Room, Setup, member_ids
+from app.service.views import Kind
+from tests.service.devices import link
+from tests.support.services import ANN, BOB, EVE, eventually, next_update, refused
+
+pytestmark = pytest.mark.anyio
+
+HOST, DAN = Player.of("secret-of-the-host"), Player.of("secret-of-dan")
+POND = Rules(6, 5, (3, 2), touching=True)
+RACE = Setup(format=Format.RACE, rules=POND, typed_names=True)
+DUELS = Setup(format=Format.DUELS, rules=POND, typed_names=True)
+NAMES = {ANN: "Ann", BOB: "Bob", EVE: "Eve", DAN: "Dan"}
+
+
+class Class:
+    def __init__(self, service, code):
+        self.service, self.rooms, self.code = service, service.rooms, code
+
+    @classmethod
+    async def of(cls, service, setup, *players, started=True):
+        room = cls(service, await service.rooms.open(HOST, setup))
+        for player in players:
+            await room.join(player)
+        if started:
+            await room.start()
+        return room
+
+    async def join(self, player):
+        await self.rooms.join(self.code, player, NAMES.get(player, ""))
+
+    async def start(self):
+        await self.rooms.start(self.code, HOST, (await self.view()).round)
+
+    async def end(self):
+        await self.rooms.end(self.code, HOST, (await self.view()).round)
+
+    async def view(self):
+        return (await self.rooms.visit(self.code, HOST)).room
+
+    async def is_over(self):
+        return not (await self.view()).running
+
+    async def member(self, player):
+        return (await self.rooms.visit(self.code, player)).member
+
+    async def game(self, player):
+        ids = (await self.member(player)).game_ids
+        return await self.service.play.look(ids[max(ids)], player)
+
+    async def rows(self):
+        return {row.name: row for row in (await self.rooms.scoreboard.now(self.code)).rows}
+
+    async def target(self, player):
+        game = await self.game(player)
+        return (await self.service._cache.get(game.id)).game.layouts[1 - game.seat]
+
+    async def fire(self, player, misses=0, hits=5):
+        boats, game = (await self.target(player)).occupied, await self.game(player)
+        water = POND.grid.everywhere & ~boats
+        for square in squares_of(water)[:misses] + squares_of(boats)[:hits]:
+            await self.service.play.fire(game.id, player, [square])
+
+    async def lose_duel(self, player):
+        game = await self.game(player)
+        match = await self.service._cache.get(game.id)
+        for someone in NAMES:
+            if someone.id in match.owners:
+                await self.service.play.start(game.id, someone)
+        await self.service.play.resign(game.id, player)
+
+
+async def test_the_fewest_shots_wins_and_the_fleet_is_shown_only_when_all_have_finished(service):
+    room = await Class.of(service, RACE, ANN, BOB, EVE, DAN)
+    assert len({await room.target(player) for player in NAMES}) > 1
+    for player, misses in (EVE, 3), (ANN, 1), (BOB, 1):
+        await room.fire(player, misses)
+        game = await room.game(player)
+        assert (game.view.winner, game.view.their_layout, game.seal_text) == ("you", None, None)
+    assert await room.rooms.debrief(room.code) is None
+    assert await room.rooms.winner(await room.view()) is None
+    await room.fire(DAN, 4)
+    await eventually(room.is_over)
+    assert {name: row.place for name, row in (await room.rows()).items()} == {
+        "Ann": 1, "Bob": 1, "Eve": 3, "Dan": 4
+    }  # fmt: skip
+    assert (await room.game(EVE)).view.their_layout == await room.target(EVE)
+    assert list((await room.member(EVE)).places.values()) == [3]
+    name, shooter = await room.rooms.winner(await room.view())
+    assert (name, shooter.chart.shot_count) == ("Ann", 6)
+
+
+async def test_first_shots_are_turned_back_to_the_one_fleet(service):
+    room = await Class.of(service, RACE, *NAMES)
+    for player in NAMES:
+        middle = squares_of((await room.target(player)).boats[0])[1]
+        await service.play.fire((await room.game(player)).id, player, [middle])
+    await room.end()
+    debrief = await room.rooms.debrief(room.code)
+    assert debrief.first_shots == {squares_of(debrief.fleet.boats[0])[1]: 4}
+
+
+async def test_ending_a_round_stops_its_games_which_count_for_nobody(service):
+    room = await Class.of(service, RACE, ANN, BOB)
+    await room.fire(ANN, hits=2)
+    await room.end()
+    game = await room.game(ANN)
+    assert game.view.ended_by is Ending.ABANDONED
+    assert game.view.their_layout
+    assert [row.place for row in (await room.rows()).values()] == [None, None]
+    assert [listing.counts for listing in await service.games.games_of(ANN)] == [False]
+
+
+async def test_a_racer_who_is_here_is_waited_for_and_one_who_has_left_is_not(service, monkeypatch):
+    monkeypatch.setattr(rounds, "CHECK_SECONDS", 0)
+    monkeypatch.setattr(rounds, "THINKING_SECONDS", 0)
+    monkeypatch.setattr(rounds, "QUIET_CHECKS", 1)
+    room, checks = await Class.of(service, RACE, ANN, BOB), set()
+
+    async def checked_often():
+        checks.add((await service.documents.get(Room, room.code)).check_at)
+        return len(checks) > 4
+
+    async with aclosing(room.rooms.watch(room.code, BOB)) as watch:
+        await next_update(watch)
+        await room.fire(ANN)
+        await eventually(checked_often)
+        assert not await room.is_over()
+    await eventually(room.is_over)
+
+
+async def test_a_tap_writes_only_its_own_game(service):
+    room, written = await Class.of(service, RACE, ANN, BOB), set()
+    service._store.listen(lambda key, _: written.add(key))
+    await room.fire(ANN, misses=3, hits=4)
+    assert written == {f"game/{(await room.game(ANN)).id}"}
+
+
+async def test_the_standings_are_worked_out_once_for_all_viewers(service, monkeypatch):
+    room, worked_out, work_out = await Class.of(service, RACE, ANN), [], standings._standings
+    monkeypatch.setattr(standings, "_standings", lambda *a: worked_out.append(1) or work_out(*a))
+    watches = [room.rooms.scoreboard.watch(await room.view(), Player.of(str(n))) for n in range(20)]
+    began = time.monotonic()
+    for watch in watches:
+        await next_update(watch)
+    await room.fire(ANN, misses=20, hits=0)
+    for watch in watches:
+        while (await next_update(watch)).rows[0].game.result.shots < 20:
+            pass
+        await watch.aclose()
+    assert len(worked_out) <= 2 + 2 * (time.monotonic() - began) / standings.REFRESH_SECONDS
+
+
+async def test_presses_of_start_on_two_servers_make_one_round(two_servers):
+    room = await Class.of(two_servers[0], RACE, ANN, BOB, started=False)
+    presses = [s.rooms.start(room.code, HOST, after) for s in two_servers for after in (0, None)]
+    await asyncio.gather(*presses)
+    await room.rooms.start(room.code, HOST)
+    assert (await room.view()).round == 1
+    assert len(await room.service.games.games_of(ANN)) == 1
+
+
+async def test_two_hundred_who_join_at_once_get_their_own_names_and_fill_the_room(two_servers):
+    room = await Class.of(two_servers[0], RACE, started=False)
+    joins = (two_servers[n % 2].rooms.join(room.code, Player.of(str(n))) for n in range(203))
+    refusals = filter(None, await asyncio.gather(*joins, return_exceptions=True))
+    assert [refusal.code for refusal in refusals] == ["room_full"] * 3
+    assert len(await room.rows()) == 200
+
+
+async def test_late_arrivals_play_at_once_and_joining_again_gives_no_second_game(service):
+    race, duels = await Class.of(service, RACE, ANN), await Class.of(service, DUELS, ANN, EVE)
+    for room in race, race, duels, duels:
+        await room.join(BOB)
+    assert [game.kind for game in await service.games.games_of(BOB)] == [Kind.HOP, Kind.SOLO]
+    assert (await race.game(BOB)).fleet_withheld
+
+
+async def test_duels_pair_winners_with_winners_and_hop_takes_the_odd_seat(service):
+    room = await Class.of(service, DUELS, *NAMES)
+    by_name = {name: player for player, name in NAMES.items()}
+    partner = by_name[(await room.game(ANN)).their_name]
+    losers = ANN, next(player for player in NAMES if player not in (ANN, partner))
+    for loser in losers:
+        await room.lose_duel(loser)
+    await eventually(room.is_over)
+    await room.start()
+    assert (await room.game(ANN)).their_name == NAMES[losers[1]]
+    assert sorted(row.place for row in (await room.rows()).values()) == [1, 1, 3, 3]
+
+    await room.rooms.remove(room.code, HOST, (await room.member(ANN)).number)
+    assert (await room.game(losers[1])).view.winner == "you"
+    await room.start()
+    [odd] = [row for row in (await room.rows()).values() if row.game.against_hop]
+    game = await room.game(by_name[odd.name])
+    assert (game.kind, game.turn_seconds, game.hints_allowed) == (Kind.HOP, 30, False)
+
+
+async def test_after_the_minute_the_battle_starts_with_the_boats_as_they_lie(service, monkeypatch):
+    room = await Class.of(service, DUELS, ANN, BOB, EVE)
+    games = {p: await service.play.shuffle((await room.game(p)).id, p) for p in (ANN, BOB, EVE)}
+    duellist = next(player for player, game in games.items() if game.kind is Kind.LINK)
+    with refused("wrong_phase"):
+        await service.rematches.call_off(games[duellist].id, duellist)
+    in_a_minute = time.time() + 60
+    monkeypatch.setattr(time, "time", lambda: in_a_minute)
+
+    async def all_in_battle():
+        return {(await room.game(player)).view.phase for player in games} == {"battle"}
+
+    await eventually(all_in_battle)
+    for player, game in games.items():
+        assert (await room.game(player)).view.your_layout == game.view.your_layout
+
+
+async def test_whoever_let_the_clock_run_out_sits_out_until_they_come_back(service):
+    room = await Class.of(service, DUELS.model_copy(update={"turn_seconds": 2}), ANN, BOB)
+    for player in ANN, BOB:
+        game = await service.play.start((await room.game(player)).id, player)
+    gone, stayed = (BOB, ANN) if game.view.turn == "you" else (ANN, BOB)
+    await eventually(room.is_over)
+    await room.start()
+    assert (await room.game(stayed)).kind is Kind.HOP
+    assert (await room.member(gone)).playing is None
+    await room.join(gone)
+    assert (await room.member(gone)).playing
+
+
+async def test_a_locked_room_admits_only_its_members_and_removal_is_for_good(service):
+    room = await Class.of(service, RACE, ANN, BOB)
+    await room.rooms.lock(room.code, HOST, True)
+    await room.join(ANN)
+    with refused("room_locked"):
+        await room.join(EVE)
+    await room.rooms.lock(room.code, HOST, False)
+    await room.rooms.remove(room.code, HOST, (await room.member(BOB)).number)
+    with refused("removed_from_room"):
+        await room.join(BOB)
+    with refused("name_taken"):
+        await room.rooms.join(room.code, EVE, " aNN ")
+    with refused("host_only"):
+        await room.rooms.end(room.code, ANN, 1)
+    assert list(await room.rows()) == ["Ann"]
+    assert (await room.game(BOB)).view.their_layout is None
+    await room.end()
+    assert (await room.game(BOB)).view.their_layout
+
+
+async def test_a_restart_takes_up_a_round_that_was_half_closed(start_service, database):
+    first = await start_service(f"sqlite:///{database}")
+    room = await Class.of(first, RACE, ANN, BOB)
+    await room.fire(ANN)
+    await first.scheduler.close()
+    closing = await first.documents.get(Room, room.code)
+    half = {"round": closing.round.model_copy(update={"state": "closing"}), "check_at": time.time()}
+    await first.documents.update(closing, lambda stored: stored.but(**half))
+    await first.close()
+    room = Class(await start_service(f"sqlite:///{database}"), room.code)
+    await eventually(room.is_over)
+    assert (await room.rows())["Ann"].place == 1
+    assert (await room.game(BOB)).view.their_layout
+
+
+async def test_merged_players_are_one_member_and_one_host(service):
+    room = await Class.of(service, RACE, ANN, BOB, EVE)
+    for old, new in (ANN, BOB), (EVE, DAN), (HOST, DAN), (ANN, BOB):
+        await room.rooms._merge(old.id, new.id)
+    assert await room.member(ANN) is None
+    assert [(await room.member(player)).name for player in (BOB, DAN)] == ["Bob", "Eve"]
+    assert (await room.rows())["Ann"].game.result.over
+    await room.rooms.start(room.code, DAN, 1)
+    assert [name for name, row in (await room.rows()).items() if row.game] == ["Bob", "Eve"]
+
+
+async def test_linking_two_racers_devices_leaves_one_who_plays_on(service):
+    room = await Class.of(service, RACE, ANN, BOB)
+    await link(service, ANN, BOB)
+    linked = await service.players.identify(ANN.secret)
+    await room.fire(linked)
+    await eventually(room.is_over)
+    assert sorted(row.place or 0 for row in (await room.rows()).values()) == [0, 1]
+
+
+async def test_erasing_a_record_takes_the_typed_name_but_gives_no_second_try(service):
+    room = await Class.of(service, RACE, ANN, BOB)
+    await room.fire(ANN)
+    await service.events.settle((await room.game(ANN)).id, "room")
+    await service.games.erase_record(ANN)
+    await room.rooms.join(room.code, ANN)
+    assert await service.games.games_of(ANN) == []
+    assert "Ann" not in await room.rows()
+    await room.end()
+    await service.games.erase_record(BOB)
+    assert [row.place for row in (await room.rows()).values()] == [1]
+
+
+async def test_a_room_is_deleted_after_thirty_days_without_use(service, monkeypatch):
+    unused, used = await Class.of(service, RACE, ANN), await Class.of(service, RACE, ANN)
+    game, now = await unused.game(ANN), time.time()
+    monkeypatch.setattr(time, "time", lambda: now + 29 * DAY)
+    await used.rooms.keep(used.code, HOST)
+    await service.scheduler.handle_now(Room.key(unused.code))
+    assert await unused.view()
+    monkeypatch.setattr(time, "time", lambda: now + 30 * DAY)
+
+    async def gone():
+        return await service.rooms.visit(unused.code, HOST) is None
+
+    await eventually(gone)
+    assert await member_ids(service.documents, unused.code) == []
+    assert await service.documents.get(Member, f"{unused.code}.1") is None
+    assert [visit.room.code for visit in await service.rooms.rooms_of(ANN)] == [used.code]
+    assert (await service.play.look(game.id, ANN)).view.their_layout

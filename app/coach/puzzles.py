@@ -230,7 +230,7 @@ def _one_boat(chart: Chart) -> Iterator[list[Mask]]:
 
 def _places_on_its_volleys(chart: Chart, boat: int) -> list[Mask]:
     """Those that take as many hits from each volley as were named, where any were."""
-    places = list(chart.rules.grid.places(chart.rules.fleet[boat]))
+    places = chart.rules.places(boat)
     for report in chart.reports:
         if report.damage and (hits := report.damage[boat]):
             volley = report.volley

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from app.coach.marks import Marks
 from app.engine import Grid, Mask, Message, Square, squares_of
 from app.engine.messages import Value, boat_named, message, square_named, stretch_named
+from app.engine.shapes import Shape
 
 _MOST_TURNS_LISTED = 4  # more would not fit Hop's speech bubble
 
@@ -123,9 +124,8 @@ def _gaps_too_small(marks: Marks) -> Iterator[Claim]:
     if not lengths or marks.boats.bit_count() == sum(fleet):
         yield _water(chart.unfired & ~marks.boats, "all_found")
         return
-    roomy = marks.boats
-    for place in grid.places_within(grid.everywhere & ~(marks.water | chart.wrecks), min(lengths)):
-        roomy |= place
+    open_water = marks.rules.water & ~(marks.water | chart.wrecks)
+    roomy = marks.boats | Shape(min(lengths)).room_within(grid, open_water)
     yield _water(chart.unfired & ~roomy, "gap_too_small", num=min(lengths))
 
 

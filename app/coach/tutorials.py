@@ -85,6 +85,6 @@ def _fire(tutorial: Tutorial, chart: Chart, square: Square) -> Chart:
     if tutorial.fleet:
         layout = read_layout_text(rules, tutorial.fleet)
     else:
-        places = [place for place in rules.grid.places(rules.fleet[0]) if not place & chart.fired]
+        places = rules.places(0, off=chart.fired)
         layout = Layout((min(places, key=lambda place: place >> square & 1),))
     return chart.after(announce(rules, layout, chart.fired, [square]))

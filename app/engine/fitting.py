@@ -1,8 +1,7 @@
 """Fitting a crowded fleet into its lake: whether it can be done, and in varied ways.
 
-This is rectangle packing. A boat that may not touch another has a *footprint* one square longer and
-wider than itself, on a board one square larger than the lake. Footprints may touch, so one search
-serves both rules.
+A boat that may not touch another has a *footprint* that reaches one square further right and down,
+on a board one square larger than the lake. Footprints may touch, so one search serves both rules.
 """
 
 from collections.abc import Iterable, Sequence
@@ -12,23 +11,28 @@ from random import Random
 from typing import Literal, NamedTuple, TypeAlias
 
 from app.engine.errors import ImpossibleRules
-from app.engine.grid import Grid, Mask, Square, first_square, grid_of, mask_of, squares_of
+from app.engine.grid import Grid, Mask, Square, first_square, grid_of, mask_of
 from app.engine.layout import Layout, in_fleet_order
 from app.engine.rules import Rules
+from app.engine.shapes import Shape
+from app.engine.stirring import stirred
+from app.engine.symmetry import TRANSPOSED, image_of
 
 # Short searches in different orders find most packings; longer ones prove that there is none.
 _STEP_BUDGETS = (*[300] * 40, *[2_000] * 16)
 _QUICK_BUDGETS = _STEP_BUDGETS[:4]
-_STIRS = 3
+_USUAL_POSES = 20  # with more than a straight fleet can have, a step costs more, so there are fewer
 
-# The boats still waiting are counted in one int, with four bits for each length.
+# The boats still waiting are counted in one int, with four bits for each shape.
 _COUNT_BITS = 4
 _COUNT_MASK = (1 << _COUNT_BITS) - 1
+
+_Boat: TypeAlias = tuple[Shape, Mask]
 
 
 def fits_easily(rules: Rules) -> bool:
     """True of every preset, in microseconds. False only means that `fit` must search."""
-    return _first_fit(rules) is not None
+    return len(_first_fit(rules)) == len(rules.fleet)
 
 
 def fit(rules: Rules) -> Layout:
@@ -36,8 +40,8 @@ def fit(rules: Rules) -> Layout:
 
     Unless `fits_easily`, the first call may search for some tenths of a second.
     """
-    if layout := _first_fit(rules):
-        return layout
+    if fits_easily(rules):
+        return in_fleet_order(rules, _first_fit(rules))
     verdict = _settle(_Problem.of(rules))
     if not isinstance(verdict, str):
         return _layout(rules, verdict)
@@ -50,73 +54,77 @@ def varied_fit(rules: Rules, rng: Random) -> Layout:
     """Like `fit`, but different with different luck. The layouts are not equally likely."""
     settled = fit(rules)
     verdict = _search(_Problem.of(rules), _QUICK_BUDGETS, rng)
-    return _stirred(rules, settled if isinstance(verdict, str) else _layout(rules, verdict), rng)
+    return stirred(rules, settled if isinstance(verdict, str) else _layout(rules, verdict), rng)
 
 
 @lru_cache(maxsize=256)
-def _first_fit(rules: Rules) -> Layout | None:
-    """First-fit decreasing: each boat, longest first, takes the first place that is free."""
-    grid, boats = rules.grid, list[Mask]()
-    for length in sorted(rules.fleet, reverse=True):
-        free = grid.everywhere & ~rules.berth(sum(boats))
-        across = grid.starts_across(free, length)
-        starts = across or grid.starts_down(free, length)
-        boat = starts and grid.line(*grid.position(first_square(starts)), length, not across)
-        if not boat:
-            return None
-        boats.append(boat)
-    return in_fleet_order(rules, boats)
+def _first_fit(rules: Rules) -> tuple[_Boat, ...]:
+    """First-fit decreasing: each boat, largest first, takes the first place that is free.
+
+    It stops at the first boat that has none.
+    """
+    boats, free = list[_Boat](), rules.water
+    for shape in sorted(rules.boats, reverse=True):
+        stamp = next((each for each in shape.stamps(rules.grid) if each.starts_within(free)), None)
+        if stamp is None:
+            break
+        boat = stamp.bits << first_square(stamp.starts_within(free))
+        boats.append((shape, boat))
+        free &= ~rules.berth(boat)
+    return tuple(boats)
 
 
 class _Footprint(NamedTuple):
-    length: int  # of the boat, which starts in the footprint's top left corner
-    down: bool
-    column: int
-    row: int
+    """Of one pose. Its first square is the boat's own."""
 
-    def transposed(self) -> "_Footprint":
-        return _Footprint(self.length, not self.down, self.row, self.column)
+    shape: Shape
+    boat: Mask  # on the lake, as a stamp's bits
+    bits: Mask  # the same on the board, with the margin
+    starts: Mask  # on the board
 
 
 class _Problem(NamedTuple):
     """All that decides whether a fleet fits."""
 
-    board: Grid
+    lake: Grid
+    water: Mask
     margin: int
-    fleet: tuple[int, ...]  # longest first
+    fleet: tuple[Shape, ...]  # largest first
 
     @classmethod
     def of(cls, rules: Rules) -> "_Problem":
-        """The board stands upright, so a lake and its transpose are the same problem."""
-        margin = 0 if rules.touching else 1
-        width, height = sorted((rules.width + margin, rules.height + margin))
-        return cls(grid_of(width, height), margin, tuple(sorted(rules.fleet, reverse=True)))
+        """The lake stands upright, so it and its transpose are the same problem."""
+        fleet = tuple(sorted(rules.boats, reverse=True))
+        problem = cls(rules.grid, rules.water, 0 if rules.touching else 1, fleet)
+        return problem.transposed() if rules.width > rules.height else problem
 
     def transposed(self) -> "_Problem":
-        return self._replace(board=grid_of(self.board.height, self.board.width))
+        lake = self.lake
+        water = image_of(self.water, lake, TRANSPOSED)
+        return self._replace(lake=grid_of(lake.height, lake.width), water=water)
 
     @property
-    def shapes(self) -> list[tuple[int, bool]]:
-        """Each length of boat, across and down."""
-        lengths = dict.fromkeys(self.fleet)
-        return [(n, down) for n in lengths for down in (False, True) if n > 1 or not down]
+    def board(self) -> Grid:
+        return grid_of(self.lake.width + self.margin, self.lake.height + self.margin)
 
-    @property
-    def spare_squares(self) -> int:
-        needed = sum((length + self.margin) * (1 + self.margin) for length in self.fleet)
-        return self.board.size - needed
+    def footprints(self) -> list[_Footprint]:
+        width, found = self.board.width, []
+        for shape in dict.fromkeys(self.fleet):
+            for stamp in shape.stamps(self.lake):
+                bits = mask_of(row * width + column for column, row in stamp.pose)
+                bits |= bits << self.margin
+                bits |= bits << self.margin * width
+                starts = self._on_the_board(stamp.starts_within(self.water))
+                found.append(_Footprint(shape, stamp.bits, bits >> first_square(bits), starts))
+        return found
 
-    def under(self, footprint: _Footprint) -> Mask:
-        """No squares at all if the footprint leaves the board."""
-        length, down, column, row = footprint
-        long, short = length + self.margin, 1 + self.margin
-        columns, rows = (short, long) if down else (long, short)
-        if column + columns > self.board.width or row + rows > self.board.height:
-            return 0
-        return _Box(range(column, column + columns), range(row, row + rows)).mask(self.board)
+    def _on_the_board(self, mask: Mask) -> Mask:
+        width, one_row = self.lake.width, (1 << self.lake.width) - 1
+        rows = range(self.lake.height)
+        return sum((mask >> row * width & one_row) << row * (width + self.margin) for row in rows)
 
     def within_reach(self, free: Mask, length: int) -> Mask:
-        """The free squares that a footprint of this length could still cover."""
+        """The free squares that a footprint of a line this long could still cover."""
         board = self.board
         across, down = free, free
         if self.margin:
@@ -131,7 +139,7 @@ class _Problem(NamedTuple):
         return across | down
 
 
-_Verdict: TypeAlias = tuple[_Footprint, ...] | Literal["impossible", "undecided"]
+_Verdict: TypeAlias = tuple[_Boat, ...] | Literal["impossible", "undecided"]
 
 
 @lru_cache(maxsize=256)
@@ -149,15 +157,20 @@ def _search(problem: _Problem, budgets: Sequence[int], rng: Random) -> _Verdict:
             continue
         if packing is None:
             return "impossible"
-        return tuple(packing if search is by_rows else map(_Footprint.transposed, packing))
+        return (
+            tuple(packing) if search is by_rows else _transposed(problem.transposed().lake, packing)
+        )
     return "undecided"
 
 
-def _layout(rules: Rules, packing: Iterable[_Footprint]) -> Layout:
+def _transposed(lake: Grid, boats: Iterable[_Boat]) -> tuple[_Boat, ...]:
+    return tuple((shape, image_of(boat, lake, TRANSPOSED)) for shape, boat in boats)
+
+
+def _layout(rules: Rules, packing: Iterable[_Boat]) -> Layout:
     if rules.width > rules.height:
-        packing = map(_Footprint.transposed, packing)
-    boats = [rules.grid.line(column, row, length, down) for length, down, column, row in packing]
-    return in_fleet_order(rules, filter(None, boats))
+        packing = _transposed(grid_of(rules.height, rules.width), packing)
+    return in_fleet_order(rules, packing)
 
 
 class _OutOfSteps(Exception):
@@ -165,46 +178,64 @@ class _OutOfSteps(Exception):
 
 
 class _Option(NamedTuple):
-    footprint: _Footprint
+    boat: _Boat
+    shift: int  # to its shape's count among the boats that wait
     mask: Mask
     above: Mask  # what it would slide onto, were it one row higher
+    excess: int  # the squares that it takes beyond its shape's smallest footprint
 
 
 class _Backtracking:
-    """Covers the first free square with a footprint's corner, or wastes it.
+    """Covers the first free square with a footprint's first, or wastes it.
 
     It remembers its dead ends, so each `run` builds on the ones before.
     """
 
     def __init__(self, problem: _Problem) -> None:
-        self._problem = problem
+        self._problem, self._footprints = problem, problem.footprints()
+        self._shapes = sorted(set(problem.fleet))
+        self._shifts = {shape: n * _COUNT_BITS for n, shape in enumerate(self._shapes)}
+        self._least = {
+            shape: min(each.bits.bit_count() for each in self._footprints if each.shape == shape)
+            for shape in self._shapes
+        }
         self._dead_ends: set[tuple[Mask, int]] = set()
 
-    def run(self, steps: int, rng: Random) -> list[_Footprint] | None:
+    def run(self, steps: int, rng: Random) -> list[_Boat] | None:
         """A packing, or None when there is none. Raises `_OutOfSteps` if it cannot tell."""
-        problem = self._problem
-        self._steps_left = steps
-        # Long boats are the hard ones to fit, so they tend to go first.
-        self._shapes = sorted(problem.shapes, key=lambda s: -(s[0] + 1) * rng.uniform(0.4, 1))
+        fleet, board = self._problem.fleet, self._problem.board
+        self._steps_left = steps * _USUAL_POSES // max(len(self._footprints), _USUAL_POSES)
+        # Large boats are the hard ones to fit, so they tend to go first.
+        self._order = sorted(
+            self._footprints, key=lambda each: -(each.shape.size + 1) * rng.uniform(0.4, 1)
+        )
         self._options: dict[Square, list[_Option]] = {}
-        waiting = sum(1 << length * _COUNT_BITS for length in problem.fleet)
-        return self._fill(problem.board.everywhere, 0, waiting, problem.spare_squares)
+        waiting = sum(1 << self._shifts[shape] for shape in fleet)
+        spare = board.size - sum(self._least[shape] for shape in fleet)
+        return self._fill(board.everywhere, 0, waiting, spare)
 
     def _options_at(self, square: Square) -> list[_Option]:
         if square not in self._options:
-            board = self._problem.board
-            footprints = [_Footprint(*shape, *board.position(square)) for shape in self._shapes]
-            self._options[square] = [
-                _Option(footprint, mask, mask >> board.width & ~mask if footprint.row else mask)
-                for footprint in footprints
-                if (mask := self._problem.under(footprint))
-            ]
+            fitting = (each for each in self._order if each.starts >> square & 1)
+            self._options[square] = [self._option(each, square) for each in fitting]
         return self._options[square]
 
-    def _fill(self, free: Mask, wasted: Mask, waiting: int, spare: int) -> list[_Footprint] | None:
+    def _option(self, footprint: _Footprint, square: Square) -> _Option:
+        shape, boat, bits, starts = footprint
+        width, mask = self._problem.lake.width + self._problem.margin, bits << square
+        can_rise = square >= width and starts >> square - width & 1
+        return _Option(
+            (shape, boat << square - square // width * self._problem.margin),
+            self._shifts[shape],
+            mask,
+            mask >> width & ~mask if can_rise else mask,
+            bits.bit_count() - self._least[shape],
+        )
+
+    def _fill(self, free: Mask, wasted: Mask, waiting: int, spare: int) -> list[_Boat] | None:
         if not waiting:
             return []
-        shortest = first_square(waiting) // _COUNT_BITS
+        shortest = self._shapes[first_square(waiting) // _COUNT_BITS].size
         lost = free & ~self._problem.within_reach(free, shortest)
         tried = []
         while (spare := spare - lost.bit_count()) >= 0:
@@ -213,16 +244,16 @@ class _Backtracking:
                 break
             self._take_a_step()
             square = first_square(free)
-            for footprint, mask, above in self._options_at(square):
-                shift = footprint.length * _COUNT_BITS
+            for boat, shift, mask, above, excess in self._options_at(square):
                 if (
                     waiting >> shift & _COUNT_MASK
                     and mask & free == mask
                     and above & wasted != above  # else it has been tried a row higher
+                    and excess <= spare
                 ):
-                    rest = self._fill(free ^ mask, wasted, waiting - (1 << shift), spare)
+                    rest = self._fill(free ^ mask, wasted, waiting - (1 << shift), spare - excess)
                     if rest is not None:
-                        return [footprint, *rest]
+                        return [boat, *rest]
             tried.append((free, waiting))
             lost = 1 << square
         self._dead_ends.update(tried)
@@ -232,62 +263,3 @@ class _Backtracking:
         self._steps_left -= 1
         if self._steps_left < 0:
             raise _OutOfSteps
-
-
-class _Box(NamedTuple):
-    columns: range
-    rows: range
-
-    @classmethod
-    def around(cls, grid: Grid, mask: Mask) -> "_Box":
-        columns, rows = zip(*map(grid.position, squares_of(mask)), strict=True)
-        return cls(range(min(columns), max(columns) + 1), range(min(rows), max(rows) + 1))
-
-    def mask(self, grid: Grid) -> Mask:
-        one_row = mask_of(self.columns)
-        return sum(one_row << row * grid.width for row in self.rows)
-
-
-def _stirred(rules: Rules, packed: Layout, rng: Random) -> Layout:
-    """A random walk: boats drift where there is room, and flip in blocks where there is none."""
-    grid, boats = rules.grid, list(packed.boats)
-    for _ in range(_STIRS):
-        for index in range(len(boats)):
-            boats[index] = _drifted(rules, boats, index, rng)
-            block = _block_around(rules, boats, boats[index] | rng.choice(boats))
-            boats = _mirrored(grid, boats, block, rng)
-        rng.shuffle(boats)  # so that boats of equal length trade places too
-    return in_fleet_order(rules, _mirrored(grid, boats, _Box.around(grid, grid.everywhere), rng))
-
-
-def _drifted(rules: Rules, boats: list[Mask], index: int, rng: Random) -> Mask:
-    taken = rules.berth(sum(boats) - boats[index])
-    places = rules.grid.places(boats[index].bit_count())
-    return rng.choice([place for place in places if not place & taken])
-
-
-def _block_around(rules: Rules, boats: list[Mask], inside: Mask) -> _Box:
-    """The smallest box around `inside` that every other boat keeps clear of."""
-    while True:
-        box = _Box.around(rules.grid, inside)
-        berth = rules.berth(box.mask(rules.grid))
-        reached = sum(boat for boat in boats if boat & berth)
-        if reached == inside:
-            return box
-        inside = reached
-
-
-def _mirrored(grid: Grid, boats: list[Mask], box: _Box, rng: Random) -> list[Mask]:
-    """The boats, with those in the box moved by one of its symmetries."""
-    columns, rows = (side[:: rng.choice((1, -1))] for side in box)
-    transpose = len(columns) == len(rows) and rng.random() < 0.5
-
-    def image(square: int) -> int:
-        column, row = grid.position(square)
-        across, down = column - box.columns.start, row - box.rows.start
-        if transpose:
-            across, down = down, across
-        return rows[down] * grid.width + columns[across]
-
-    inside = box.mask(grid)
-    return [mask_of(map(image, squares_of(boat))) if boat & inside else boat for boat in boats]

@@ -7,7 +7,7 @@ bit per square.
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 from string import ascii_uppercase
 from typing import TypeAlias
 
@@ -41,6 +41,24 @@ def squares_of(mask: Mask) -> list[Square]:
 
 def first_square(mask: Mask) -> Square:
     return (mask & -mask).bit_length() - 1
+
+
+def ends_of(mask: Mask) -> tuple[Square, Square]:
+    """Its first and last squares, in reading order."""
+    return first_square(mask), mask.bit_length() - 1
+
+
+def nth_square(mask: Mask, nth: int) -> Square:
+    """In reading order, from 0. Bisecting for it is quicker than listing them all."""
+    later = mask.bit_count() - nth - 1
+    low, high = 0, mask.bit_length()
+    while high - low > 1:
+        middle = (low + high) // 2
+        if (mask >> middle).bit_count() > later:
+            low = middle
+        else:
+            high = middle
+    return low
 
 
 class Grid:
@@ -109,28 +127,22 @@ class Grid:
             mask &= mask >> self.width
         return mask
 
-    def line(self, column: int, row: int, length: int, down: bool) -> Mask | None:
-        """A straight run from its top left square, or None if it leaves the lake."""
-        columns, rows = (1, length) if down else (length, 1)
-        if not (0 <= column <= self.width - columns and 0 <= row <= self.height - rows):
-            return None
-        start, step = row * self.width + column, self.width if down else 1
-        return mask_of(range(start, start + length * step, step))
+    def box(self, columns: range, rows: range) -> Mask:
+        one_row = mask_of(columns)
+        return sum(one_row << row * self.width for row in rows)
 
-    def lies_down(self, boat: Mask) -> bool:
-        return bool(boat & boat >> self.width)
+    def line(self, one_end: Square, other_end: Square) -> Mask:
+        """The straight run between two squares, or 0 if they share no row or column."""
+        first, last = sorted((one_end, other_end))
+        if first // self.width == last // self.width:
+            return mask_of(range(first, last + 1))
+        return 0 if (last - first) % self.width else mask_of(range(first, last + 1, self.width))
 
-    def places(self, length: int) -> tuple[Mask, ...]:
-        """Every place for a boat of this length on the empty lake: across first, then down."""
-        return _places(self, length)
+    def is_line(self, mask: Mask) -> bool:
+        return mask == self.line(*ends_of(mask))
 
-    def places_within(self, water: Mask, length: int) -> list[Mask]:
-        """The places that lie wholly in `water`, in the order of `places`. It needs no table."""
-        across, down = (1 << length) - 1, mask_of(range(0, length * self.width, self.width))
-        places = [across << start for start in squares_of(self.starts_across(water, length))]
-        if length > 1:
-            places += [down << start for start in squares_of(self.starts_down(water, length))]
-        return places
+    def lies_down(self, line: Mask) -> bool:
+        return bool(line & line >> self.width)
 
 
 def _refuse_other_alphabets(text: str) -> None:
@@ -145,8 +157,3 @@ def _refuse_other_alphabets(text: str) -> None:
 @cache
 def grid_of(width: int, height: int) -> Grid:
     return Grid(width, height)
-
-
-@lru_cache(maxsize=256)
-def _places(grid: Grid, length: int) -> tuple[Mask, ...]:
-    return tuple(grid.places_within(grid.everywhere, length))

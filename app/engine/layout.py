@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from app.engine.errors import Malformed
-from app.engine.grid import Grid, Mask, first_square, mask_of
+from app.engine.grid import Grid, Mask, mask_of
 from app.engine.messages import Value, boat_named
 from app.engine.rules import Rules
+from app.engine.shapes import Shape
+from app.engine.symmetry import image_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,10 @@ class Layout:
                     return index
         return None
 
+    def image(self, grid: Grid, symmetry: int) -> "Layout":
+        """Turned or mirrored with its lake."""
+        return Layout(tuple(image_of(boat, grid, symmetry) for boat in self.boats))
+
     def names(self, grid: Grid) -> list[list[str]]:
         return [grid.names_of(boat) for boat in self.boats]
 
@@ -41,7 +47,7 @@ def checked_layout(rules: Rules, boats: Sequence[Mask]) -> Layout:
         raise _illegal("wrong_boat_count", num=len(rules.fleet), given=len(boats))
     name = partial(boat_named, rules.fleet)
     for index, (boat, length) in enumerate(zip(boats, rules.fleet, strict=True)):
-        if not _is_line(rules.grid, boat, length):
+        if not rules.is_place(index, boat):
             raise _illegal("boat_not_straight", boat=name(index), num=length)
         berth = rules.berth(boat)
         for earlier, other in enumerate(boats[:index]):
@@ -51,12 +57,12 @@ def checked_layout(rules: Rules, boats: Sequence[Mask]) -> Layout:
     return Layout(tuple(boats))
 
 
-def in_fleet_order(rules: Rules, boats: Iterable[Mask]) -> Layout:
+def in_fleet_order(rules: Rules, boats: Iterable[tuple[Shape, Mask]]) -> Layout:
     """The layout of boats that are known to be legal, given in any order."""
-    by_length: dict[int, list[Mask]] = {length: [] for length in rules.fleet}
-    for boat in boats:
-        by_length[boat.bit_count()].append(boat)
-    return Layout(tuple(by_length[length].pop() for length in rules.fleet))
+    by_shape: dict[Shape, list[Mask]] = {shape: [] for shape in rules.boats}
+    for shape, boat in boats:
+        by_shape[shape].append(boat)
+    return Layout(tuple(by_shape[shape].pop() for shape in rules.boats))
 
 
 def read_layout(rules: Rules, boats: Iterable[Sequence[str]]) -> Layout:
@@ -72,13 +78,6 @@ def read_layout(rules: Rules, boats: Iterable[Sequence[str]]) -> Layout:
 def read_layout_text(rules: Rules, text: str) -> Layout:
     """The inverse of `Layout.text`."""
     return read_layout(rules, (boat.split(",") for boat in text.split(";")))
-
-
-def _is_line(grid: Grid, boat: Mask, length: int) -> bool:
-    if boat.bit_count() != length:
-        return False
-    column, row = grid.position(first_square(boat))
-    return boat == grid.line(column, row, length, grid.lies_down(boat))
 
 
 def _illegal(reason: str, **values: Value) -> Malformed:

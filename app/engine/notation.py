@@ -10,12 +10,11 @@ A pooled volley is written the same way, but there it means nothing which square
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
 from typing import NamedTuple, TypeAlias
 
 from app.engine.chart import Chart
 from app.engine.errors import Malformed
-from app.engine.grid import Grid, Mask, Square, first_square, mask_of
+from app.engine.grid import Grid, Mask, Square, ends_of, mask_of
 from app.engine.report import Report, Shot, Sinking
 from app.engine.rules import Rules
 
@@ -106,13 +105,12 @@ def read_answer(rules: Rules, text: str) -> Answer:
 
 
 def _read_wreck(rules: Rules, boat: int | None, *ends: str) -> Mask:
-    both = mask_of(map(rules.grid.parse, ends))
-    lengths = rules.fleet if boat is None else rules.fleet[boat : boat + 1]
-    column, row = rules.grid.position(first_square(both))
-    for length, down in product(() if rules.name_hits else set(lengths), (False, True)):
-        if (place := rules.grid.line(column, row, length, down)) and mask_of(_ends(place)) == both:
-            return place
-    raise _unreadable("-".join(ends))
+    wreck = rules.grid.line(*map(rules.grid.parse, ends))
+    boats = range(len(rules.fleet))
+    named = boats if boat is None else boats[boat : boat + 1]
+    if rules.name_hits or not any(rules.is_place(each, wreck) for each in named):
+        raise _unreadable("-".join(ends))
+    return wreck
 
 
 def _unreadable(text: str) -> Malformed:
@@ -139,12 +137,8 @@ def write_volleys(grid: Grid, volleys: Iterable[Volley]) -> str:
 def write_answer(grid: Grid, answer: Answer) -> str:
     word = "s" if answer.sunk else "h" if answer.hit else "m"
     boat = "" if answer.boat is None else str(answer.boat + 1)
-    ends = _ends(answer.wreck) if answer.wreck else ()
+    ends = ends_of(answer.wreck) if answer.wreck else ()
     return "-".join([word + boat, *(grid.names[end] for end in ends)])
-
-
-def _ends(boat: Mask) -> tuple[Square, Square]:
-    return first_square(boat), boat.bit_length() - 1
 
 
 def volley_of(rules: Rules, report: Report) -> Volley:
@@ -233,11 +227,11 @@ def _wreck_at(chart: Chart, call: Call, others: Sequence[Sinking]) -> Sinking:
     rules = chart.rules
     hits = chart.hits & ~chart.wrecks & ~sum(other.squares or 0 for other in others)
     afloat = set(range(len(rules.fleet))) - chart.sunk - {other.boat for other in others}
-    first_of_length = {rules.fleet[boat]: boat for boat in sorted(afloat, reverse=True)}
+    first_of_shape = {rules.boats[boat]: boat for boat in sorted(afloat, reverse=True)}
     found = [
         Sinking(boat, place)
-        for length, boat in first_of_length.items()
-        for place in rules.grid.places_within(hits, length)
+        for boat in first_of_shape.values()
+        for place in rules.places(boat, off=~hits)
         if place >> call.square & 1 and rules.berth(place) & hits == place
     ]
     found = [sinking for sinking in found if sinking.squares == call.answer.wreck] or found

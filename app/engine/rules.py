@@ -5,6 +5,7 @@ from typing import Any, Final, Literal, TypeAlias, get_args
 
 from app.engine.errors import ImpossibleRules, Malformed
 from app.engine.grid import Grid, Mask, grid_of
+from app.engine.shapes import Shape
 
 SinkingRule: TypeAlias = Literal["silent", "announced", "named", "revealed"]
 ShotsRule: TypeAlias = int | Literal["afloat"]
@@ -45,6 +46,8 @@ class Rules:
     name_hits: bool = False
     sinking: SinkingRule = "revealed"
     grid: Grid = field(init=False, repr=False, compare=False)
+    boats: tuple[Shape, ...] = field(init=False, repr=False, compare=False)  # in fleet order
+    water: Mask = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if self.shots == 1:
@@ -53,6 +56,8 @@ class Rules:
         _check_combinations(self)
         _check_room(self)
         object.__setattr__(self, "grid", grid_of(self.width, self.height))
+        object.__setattr__(self, "boats", tuple(map(Shape, self.fleet)))
+        object.__setattr__(self, "water", self.grid.everywhere)
 
     @classmethod
     def from_axes(cls, **axes: Any) -> "Rules":
@@ -84,6 +89,13 @@ class Rules:
         if self.shots != AFLOAT and shots not in (None, size, self.shots):
             raise Malformed("wrong_volley_size", "shots_are_fixed", size=size)
         return size
+
+    def places(self, boat: int, off: Mask = 0) -> list[Mask]:
+        """Every place for this boat of the fleet that keeps `off` some squares."""
+        return self.boats[boat].places_within(self.grid, self.water & ~off)
+
+    def is_place(self, boat: int, squares: Mask) -> bool:
+        return not squares & ~self.water and self.boats[boat].can_lie_on(self.grid, squares)
 
     def berth(self, boat: Mask) -> Mask:
         """The squares that a boat denies to all the others."""

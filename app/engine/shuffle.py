@@ -6,14 +6,18 @@ from math import prod
 from random import Random
 from statistics import fmean
 
+from cachetools import LRUCache, cached
+
 from app.engine.fitting import fit, varied_fit
-from app.engine.grid import Grid, Mask
+from app.engine.grid import Grid, Mask, nth_square
 from app.engine.layout import Layout, in_fleet_order
 from app.engine.rules import Rules
+from app.engine.shapes import Shape
 
 # `small-boats` needs about 4,000 attempts, so it overruns this once in millions of shuffles.
 _FAIR_ATTEMPTS = 60_000
 _PROBES = 32
+_MOST_PLACES_KEPT = 100_000  # about 20 MB
 _METROPOLIS_STEPS = 300  # leaves `ten-boats` about 0.4% from uniform, in total variation
 
 
@@ -37,7 +41,9 @@ def is_crowded(rules: Rules) -> bool:
     """Whether `fair_shuffle` would take too long, by Knuth's estimate of the layouts that fit."""
     rng = Random(0)
     layouts = fmean(_boat_by_boat(rules, rng)[1] for _ in range(_PROBES))
-    return layouts * _FAIR_ATTEMPTS < prod(len(rules.grid.places(n)) for n in rules.fleet)
+    return layouts * _FAIR_ATTEMPTS < prod(
+        _free_starts(rules, s, rules.water)[1] for s in rules.boats
+    )
 
 
 def fair_shuffle(rules: Rules, rng: Random, attempts: int) -> Layout | None:
@@ -45,7 +51,8 @@ def fair_shuffle(rules: Rules, rng: Random, attempts: int) -> Layout | None:
 
     Retrying only the clashing boat would favour some layouts.
     """
-    options = [_places_and_berths(rules.grid, length, rules.touching) for length in rules.fleet]
+    lake = rules.grid, rules.water, rules.touching
+    options = [_places_and_berths(shape, *lake) for shape in rules.boats]
     combinations = prod(len(places) for places in options)
     if not combinations:
         return None
@@ -70,7 +77,7 @@ def metropolis_shuffle(rules: Rules, rng: Random) -> Layout | None:
     The chances tend to be equal as the steps go on. None if the last boats never found room.
     """
     rng = Random(rng.getrandbits(256))  # system randomness is slow
-    kept, kept_weight = list[Mask](), 0
+    kept, kept_weight = list[tuple[Shape, Mask]](), 0
     for _ in range(_METROPOLIS_STEPS):
         boats, weight = _boat_by_boat(rules, rng)
         if weight > rng.random() * kept_weight:
@@ -78,24 +85,33 @@ def metropolis_shuffle(rules: Rules, rng: Random) -> Layout | None:
     return in_fleet_order(rules, kept) if kept else None
 
 
-def _boat_by_boat(rules: Rules, rng: Random) -> tuple[list[Mask], int]:
+def _boat_by_boat(rules: Rules, rng: Random) -> tuple[list[tuple[Shape, Mask]], int]:
     """Each boat in any place still free. The weight is one over the chance of that, or 0."""
-    boats: list[Mask] = []
-    taken, weight = 0, 1
-    for length in sorted(set(rules.fleet), reverse=True):
-        free = list(_places_and_berths(rules.grid, length, rules.touching))
-        for _ in range(rules.fleet.count(length)):
-            free = [option for option in free if not option[0] & taken]
-            if not free:
-                return [], 0
-            boat, berth = rng.choice(free)
-            boats.append(boat)
-            taken, weight = taken | berth, weight * len(free)
+    boats, free, weight = [], rules.water, 1
+    for shape in sorted(rules.boats, reverse=True):
+        starts, count = _free_starts(rules, shape, free)
+        if not count:
+            return [], 0
+        nth = rng.randrange(count)
+        for stamp, own in zip(shape.stamps(rules.grid), starts, strict=True):
+            if nth < own.bit_count():
+                boat = stamp.bits << nth_square(own, nth)
+                break
+            nth -= own.bit_count()
+        boats.append((shape, boat))
+        free, weight = free & ~rules.berth(boat), weight * count
     return boats, weight
 
 
-@lru_cache(maxsize=256)
-def _places_and_berths(grid: Grid, length: int, touching: bool) -> tuple[tuple[Mask, Mask], ...]:
-    return tuple(
-        (place, place if touching else grid.with_margin(place)) for place in grid.places(length)
-    )
+def _free_starts(rules: Rules, shape: Shape, free: Mask) -> tuple[list[Mask], int]:
+    """Where each of its poses can start, and how many places that makes."""
+    starts = [stamp.starts_within(free) for stamp in shape.stamps(rules.grid)]
+    return starts, sum(map(int.bit_count, starts))
+
+
+@cached(LRUCache(_MOST_PLACES_KEPT, getsizeof=len))
+def _places_and_berths(
+    shape: Shape, grid: Grid, water: Mask, touching: bool
+) -> tuple[tuple[Mask, Mask], ...]:
+    places = shape.places_within(grid, water)
+    return tuple((place, place if touching else grid.with_margin(place)) for place in places)

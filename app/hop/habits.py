@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.engine import Chart, Layout, Mask, Rules
+from app.engine.shapes import Shape
 from app.hop.geometry import geometry_of
 from app.hop.memory import images_of, recall
 from app.solver.beliefs import place_chances
@@ -45,7 +46,7 @@ class Clinging:
             for boat in fleet.boats:
                 taken = rules.berth(fleet.occupied & ~boat)
                 near = rules.grid.beside(taken)
-                free = [p for p in rules.grid.places(boat.bit_count()) if not p & taken]
+                free = Shape(boat.bit_count()).places_within(rules.grid, rules.water & ~taken)
                 if boat in free:  # it may be from a game in which boats could touch
                     chance = fmean([bool(place & near) for place in free])
                     excess += bool(boat & near) - chance

@@ -10,6 +10,7 @@ from operator import and_, or_
 from random import Random
 
 from app.engine import Chart, Grid, Mask, Square, mask_of, squares_of
+from app.engine.grid import nth_square
 
 _GENTLE_FOLLOWS_UP = 0.1  # the share of his moves in which Gentle remembers that he has a lead
 
@@ -51,17 +52,11 @@ def _pencilled_wishes(chart: Chart, damage: tuple[int, ...], rng: Random) -> Ite
         if hits and (places := _pencilled_places(chart, boat)):
             taken |= rules.berth(reduce(and_, places))
             yield reduce(or_, places) & rules.grid.beside(_volleys_that_hit(chart, boat))
-    unhit = [length for length, hits in zip(rules.fleet, damage, strict=True) if not hits]
+    unhit = [shape for shape, hits in zip(rules.boats, damage, strict=True) if not hits]
     if unhit:
-        room = _room_for(rules.grid, rules.grid.everywhere & ~taken, min(unhit))
+        room = min(unhit).room_within(rules.grid, rules.water & ~taken)
         yield room & _colour(chart, rng)
         yield room
-
-
-def _room_for(grid: Grid, water: Mask, length: int) -> Mask:
-    """The squares that a boat of this length could cover, lying wholly in `water`."""
-    across, down = grid.starts_across(water, length), grid.starts_down(water, length)
-    return reduce(or_, [across << n | down << n * grid.width for n in range(length)])
 
 
 def _pencilled_places(chart: Chart, boat: int) -> list[Mask]:
@@ -69,7 +64,7 @@ def _pencilled_places(chart: Chart, boat: int) -> list[Mask]:
     struck = _volleys_that_hit(chart, boat)
     grid, length = chart.rules.grid, chart.rules.fleet[boat]
     water = _in_line_with(grid, struck, length - 1) & (struck | ~chart.fired)
-    fitting = grid.places_within(water, length)
+    fitting = chart.rules.places(boat, off=~water)
     for report in chart.reports:
         if report.damage and (hits := report.damage[boat]):
             volley = report.volley
@@ -112,16 +107,8 @@ def _draw(wishes: Iterable[Mask], unfired: Mask, size: int, rng: Random) -> tupl
 
 
 def _random_square(squares: Mask, rng: Random) -> Square:
-    """One of the squares at random. Bisecting for it is quicker than listing them all."""
-    rank = int(rng.random() * squares.bit_count())
-    low, high = 0, squares.bit_length()
-    while high - low > 1:
-        middle = (low + high) // 2
-        if (squares >> middle).bit_count() > rank:
-            low = middle
-        else:
-            high = middle
-    return low
+    count = squares.bit_count()
+    return nth_square(squares, count - 1 - int(rng.random() * count))
 
 
 def _leads(chart: Chart, wrecks: Mask) -> Iterator[Mask]:

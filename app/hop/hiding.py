@@ -76,7 +76,7 @@ class _OrderlyHunter:
         turn = {square: number for number, square in enumerate(order)}
         tried = list(accumulate([1 << square for square in order], or_))
         self._finds: dict[Mask, _Find] = {}
-        for place in (place for length in set(rules.fleet) for place in grid.places(length)):
+        for place in {place for boat in range(len(rules.fleet)) for place in rules.places(boat)}:
             first = min(squares_of(place), key=lambda square: turn.get(square, len(order)))
             # A place off the known order costs all of that, and its own squares besides.
             before = tried[turn.get(first, -1)]
@@ -93,7 +93,7 @@ class _OrderlyHunter:
             rest = reduce(_Find.joined, others, _Find(0, 0, 0, 0))
             taken = rules.berth(rest.boats)
             boats[boat] = max(
-                (place for place in rules.grid.places(rules.fleet[boat]) if not place & taken),
+                rules.places(boat, off=taken),
                 key=lambda p: rest.joined(self._finds[p]).shots() + _DODGING_NOISE * rng.random(),
             )
         return Layout(tuple(boats))

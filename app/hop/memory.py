@@ -13,7 +13,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from app.engine import Chart, Grid, Layout, Mask, Square, mask_of, squares_of
-from app.engine.grid import first_square
+from app.engine.grid import ends_of
+from app.engine.symmetry import symmetries
 from app.solver.places import Floats, flags_of_each
 
 Hunt: TypeAlias = tuple[Square, ...]  # a game's shots in order, less those beside an earlier hit
@@ -72,7 +73,7 @@ class Memory(NamedTuple):
 def remember(memory: bytes, fleet: Layout, shots: Chart) -> bytes:
     """Add a finished game: where the player hid, and the chart of the shots that they fired."""
     grid = shots.rules.grid
-    ends = [end for boat in fleet.boats for end in (first_square(boat), boat.bit_length() - 1)]
+    ends = [end for boat in fleet.boats for end in ends_of(boat)]
     return merge_memories(memory, _letters(grid, ends) + b"|" + _letters(grid, hunt_of(shots)))
 
 
@@ -132,13 +133,7 @@ def _traits(grid: Grid, fleet: Layout) -> set[tuple[Habit, str]]:
 
 def images_of(grid: Grid, fleet: Layout) -> list[Layout]:
     """The fleet itself, and then each way of turning or mirroring it that fits the lake."""
-    lake = np.arange(grid.size).reshape(grid.height, grid.width)
-    lakes = [lake, lake[::-1], lake[:, ::-1], lake[::-1, ::-1]]
-    if grid.width == grid.height:
-        lakes += [mirrored.T for mirrored in lakes]
-    boats = [squares_of(boat) for boat in fleet.boats]
-    moves = [moved.ravel().tolist() for moved in lakes]
-    return [Layout(tuple(mask_of(to[s] for s in boat) for boat in boats)) for to in moves]
+    return [fleet.image(grid, symmetry) for symmetry in symmetries(grid)]
 
 
 def hunt_of(shots: Chart) -> Hunt:
@@ -191,8 +186,4 @@ def _squares(grid: Grid, letters: bytes) -> tuple[Square, ...]:
 
 
 def _fleet(grid: Grid, ends: tuple[Square, ...]) -> Layout:
-    return Layout(tuple(_boat(grid, *pair) for pair in zip(ends[::2], ends[1::2], strict=True)))
-
-
-def _boat(grid: Grid, first: Square, last: Square) -> Mask:
-    return mask_of(range(first, last + 1, grid.width if last - first >= grid.width else 1))
+    return Layout(tuple(grid.line(*pair) for pair in zip(ends[::2], ends[1::2], strict=True)))

@@ -19,6 +19,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from app.engine.shapes import Shape
 from app.solver.places import Flags, Floats, Indices
 from app.solver.position import Position
 
@@ -76,7 +77,7 @@ class ExactCover:
     def __init__(self, position: Position) -> None:
         table = position.table
         self.squares = table.grid.size
-        self.boats = len(table.fleet)
+        self.boats = len(table.boats)
         self.has_demands = len(position.demands) > 0
         kinds = _kinds(position)
         self.orderings = prod(factorial(count) for count in kinds.values())
@@ -105,14 +106,14 @@ class ExactCover:
 def _kinds(position: Position) -> dict[int, int]:
     """One boat of each kind, with how many there are; those with the least room come first."""
     table = position.table
-    edges = np.searchsorted(position.boat, range(len(table.fleet) + 1))
-    first_like: dict[tuple[int, bytes], int] = {}
+    edges = np.searchsorted(position.boat, range(len(table.boats) + 1))
+    first_like: dict[tuple[Shape, bytes], int] = {}
     kinds: Counter[int] = Counter()
     for boat, (start, stop) in enumerate(pairwise(edges)):
         places = position.rows[start:stop] - table.starts[boat]
-        kinds[first_like.setdefault((table.fleet[boat], places.tobytes()), boat)] += 1
+        kinds[first_like.setdefault((table.boats[boat], places.tobytes()), boat)] += 1
     room = np.diff(edges)
-    return {b: kinds[b] for b in sorted(kinds, key=lambda b: room[b] / table.fleet[b])}
+    return {b: kinds[b] for b in sorted(kinds, key=lambda b: room[b] / table.boats[b].size)}
 
 
 def _promise(claims: Floats, counts: Indices, demands: int) -> Floats:

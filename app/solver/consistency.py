@@ -71,4 +71,4 @@ def _is_named_sinking(rules: Rules, sinking: Sinking, fired: Mask) -> bool:
         return False
     if rules.sinking == "named" or wreck is None:
         return rules.sinking == "named" and wreck is None
-    return wreck in rules.grid.places(rules.fleet[boat]) and not wreck & ~fired
+    return rules.is_place(boat, wreck) and not wreck & ~fired

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.engine import Chart
+from app.engine.symmetry import square_images, symmetries
 from app.solver.census import Census, ExactCover, census
 from app.solver.consistency import Contradiction, check_reports
 from app.solver.deductions import candidates, certain_boats
@@ -88,23 +89,18 @@ def _allowance(problem: ExactCover) -> int:
 def _symmetries(chart: Chart) -> Indices:
     """The lake's symmetries, as symmetry × square. On an empty lake each is a free sample."""
     rules = chart.rules
-    lake = np.arange(rules.grid.size).reshape(rules.height, rules.width)
-    if chart.fired:
-        return lake.reshape(1, -1)
-    images = [lake, lake[::-1], lake[:, ::-1], lake[::-1, ::-1]]
-    if rules.width == rules.height:
-        images += [image.T for image in images]
-    return np.array([image.ravel() for image in images])
+    usable = [0] if chart.fired else symmetries(rules.grid, rules.water)
+    return np.array([square_images(rules.grid, symmetry) for symmetry in usable])
 
 
 def _samples(
-    problem: ExactCover, tolerance: float, rng: np.random.Generator, symmetries: Indices
+    problem: ExactCover, tolerance: float, rng: np.random.Generator, images: Indices
 ) -> list[Census]:
     """Independent censuses, of which only the last can be complete."""
 
     def sample(breadth: int) -> Census:
         found = census(problem, breadth, rng)
-        return found._replace(covering=found.covering[symmetries].mean(axis=0))
+        return found._replace(covering=found.covering[images].mean(axis=0))
 
     effort = min((TOLERANCE / tolerance) ** 2, 1)
     allowance = _allowance(problem) * effort

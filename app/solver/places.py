@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.engine import PRESETS, Grid, Mask, Rules, squares_of
+from app.engine.shapes import Shape
 
 PlaceSet: TypeAlias = int  # one bit per row of a `PlaceTable`
 Indices: TypeAlias = NDArray[np.intp]
@@ -19,15 +20,16 @@ Flags: TypeAlias = NDArray[np.bool_]
 class PlaceTable:
     """One row per boat and place, boat by boat in fleet order. Get one from `table_of`."""
 
-    def __init__(self, grid: Grid, fleet: tuple[int, ...], touching: bool) -> None:
-        self.grid, self.fleet = grid, fleet
-        self.masks = [place for length in fleet for place in grid.places(length)]
+    def __init__(self, grid: Grid, water: Mask, boats: tuple[Shape, ...], touching: bool) -> None:
+        self.grid, self.boats = grid, boats
+        places = {shape: shape.places_within(grid, water) for shape in boats}
+        self.masks = [place for shape in boats for place in places[shape]]
         self.berths = self.masks if touching else [grid.with_margin(m) for m in self.masks]
-        counts = [len(grid.places(length)) for length in fleet]
+        counts = [len(places[shape]) for shape in boats]
         self.starts = [0, *accumulate(counts)]
         self.of_boat = [(1 << stop) - (1 << start) for start, stop in pairwise(self.starts)]
         self.everything: PlaceSet = sum(self.of_boat)
-        self.boat: Indices = np.repeat(np.arange(len(fleet)), counts)
+        self.boat: Indices = np.repeat(np.arange(len(boats)), counts)
         self.cover = flags_of_each(self.masks, grid.size)
         self.berth = self.cover if touching else flags_of_each(self.berths, grid.size)
         # For each square: the places on it, and those that would have to keep it empty.
@@ -75,8 +77,8 @@ def has_preset_table(rules: Rules) -> bool:
     return _lake_of(rules) in _PRESET_TABLES
 
 
-def _lake_of(rules: Rules) -> tuple[Grid, tuple[int, ...], bool]:
-    return rules.grid, rules.fleet, rules.touching
+def _lake_of(rules: Rules) -> tuple[Grid, Mask, tuple[Shape, ...], bool]:
+    return rules.grid, rules.water, rules.boats, rules.touching
 
 
 def flags_of(bits: int, size: int) -> Flags:

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from app.web.pages.parts.charts import their_lake
+from tests.solver.charts import lines
 
 # These say only that the square is certain, and point at nothing.
 BY_ELIMINATION = {"boat_by_elimination", "water_by_elimination", "place_by_elimination"}
@@ -29,8 +30,8 @@ def places_alone(chart):
     """For each boat, the places that agree with the reports. The rules name or hide sinkings."""
     rules = chart.rules
     return [
-        [place for place in rules.grid.places(length) if fits_alone(chart, boat, place)]
-        for boat, length in enumerate(rules.fleet)
+        [place for place in rules.places(boat) if fits_alone(chart, boat, place)]
+        for boat in range(len(rules.fleet))
     ]
 
 
@@ -111,7 +112,7 @@ class Seen:
 
     def gap_too_small(self, here, num):
         closed = self.water & ~here | self.chart.wrecks
-        roomy = any(place & here and not place & closed for place in self.grid.places(num))
+        roomy = any(place & here and not place & closed for place in lines(self.grid, num))
         return num == min(self.lengths_to_find()) and not roomy
 
     def would_touch(self, here, boat):

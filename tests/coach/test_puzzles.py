@@ -8,6 +8,7 @@ from app.coach.puzzles import MARGIN, Grade, PracticeMode, PuzzleId, PuzzleKind,
 from app.engine.grid import mask_of, squares_of
 from tests.coach.claims import puzzle_truths
 from tests.coach.seen import fits_alone
+from tests.solver.charts import lines
 
 KINDS = list(product(PracticeMode, Grade, PuzzleKind))
 
@@ -37,7 +38,7 @@ def test_only_the_first_grade_has_a_hit_with_one_way_on(grade):
             line = 1 << hit
             for _ in range(3):
                 line |= grid.beside(line) & hits
-            longer = grid.places(line.bit_count() + 1)
+            longer = lines(grid, line.bit_count() + 1)
             ways.append(
                 sum(p & line == line and not p & (chart.misses | chart.dimmed) for p in longer)
             )
@@ -48,8 +49,8 @@ def test_only_the_first_grade_has_a_hit_with_one_way_on(grade):
 def test_only_the_last_grade_needs_the_boats_weighed_together(grade):
     for puzzle, _ in puzzle_truths(PracticeMode.SALVO, grade, PuzzleKind.CERTAIN):
         chart, alone = puzzle.chart, 0
-        for boat, length in enumerate(chart.rules.fleet):
-            places = [p for p in chart.rules.grid.places(length) if fits_alone(chart, boat, p)]
+        for boat in range(len(chart.rules.fleet)):
+            places = [p for p in chart.rules.places(boat) if fits_alone(chart, boat, p)]
             alone |= reduce(and_, places) if boat not in chart.sunk else 0
         assert bool(alone & puzzle.answers) == (grade is Grade.ONE_BOAT)
 

@@ -9,6 +9,7 @@ from pytest import approx
 from app.engine.grid import mask_of, squares_of
 from app.i18n import say
 from tests.coach.seen import Seen
+from tests.solver.charts import lines
 
 _SAMPLING = 0.02
 _NEARLY = 0.04  # a square with so much less chance than the best is one of the likeliest
@@ -95,8 +96,8 @@ class Truth:
 
     def continues_line(self, square):
         first = self.grid.beside(square) & self.chart.hits & ~self.chart.wrecks
-        lines = [line & ~square for line in self.grid.places(3) if line & square and line & first]
-        return any(not line & ~self.chart.hits for line in lines)
+        runs = [line & ~square for line in lines(self.grid, 3) if line & square and line & first]
+        return any(not run & ~self.chart.hits for run in runs)
 
     def report(self, turn):
         return self.chart.reports[turn - 1]
@@ -160,7 +161,7 @@ class Truth:
     def gap_too_small(self, here, num):
         afloat = [n for boat, n in enumerate(self.rules.fleet) if boat not in self.chart.sunk]
         blocked = self.water & ~here | self.chart.wrecks
-        roomy = any(place & here and not place & blocked for place in self.grid.places(num))
+        roomy = any(place & here and not place & blocked for place in lines(self.grid, num))
         return num in afloat and all(n >= num for n in self._still_to_find()) and not roomy
 
     def would_touch(self, here, boat):
@@ -244,8 +245,8 @@ class Truth:
         return not self.is_boat(here) and self.boats & self.chart.unfired
 
     def tip_follow_line(self, here):
-        lines = list(filter(self.continues_line, self._open_squares()))
-        return lines and (here not in lines or self.rules.touching)
+        ends = list(filter(self.continues_line, self._open_squares()))
+        return ends and (here not in ends or self.rules.touching)
 
     def tip_next_to_hit(self, here):
         return any(self.grid.beside(square) & self.chart.hits for square in self._open_squares())

@@ -57,7 +57,7 @@ def test_a_last_volley_fires_at_squares_that_can_win_together():
     chart = chart_with_only(rules, "A1,B1", "A1 B1 C1 B2 E4 D5 E5 F5 E6")
     grid = rules.grid
     for volley in volleys(chart, 2):
-        assert mask_of(map(grid.parse, volley)) in grid.places(2)
+        assert grid.is_line(mask_of(map(grid.parse, volley)))
 
 
 def test_his_style_varies_the_opening_and_stays_the_same_for_a_seed():

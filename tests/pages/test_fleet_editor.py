@@ -61,7 +61,7 @@ def test_turn_goes_to_the_nearest_place_that_has_room():
         new, taken = turned.layout.boats[boat], rules.berth(layout.occupied ^ old)
         free = [
             place
-            for place in grid.places(rules.fleet[boat])
+            for place in rules.places(boat)
             if grid.lies_down(place) != grid.lies_down(old) and not place & taken
         ]
         if not free:

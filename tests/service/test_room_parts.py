@@ -10,7 +10,7 @@ from app.engine.grid import squares_of
 from app.engine.layout import checked_layout
 from app.engine.rules import Rules
 from app.engine.shuffle import shuffle
-from app.service.rooms.copies import copy_of, original_square, symmetries
+from app.engine.symmetry import square_images, symmetries
 from app.service.rooms.matching import HOP, Entrant, pair_up
 from app.service.rooms.model import new_code, read_code
 
@@ -46,12 +46,12 @@ def test_the_copies_are_every_turn_and_mirror_image_that_fits_the_lake(width, he
         return numpy.array([-1 if cell is None else cell for cell in cells]).reshape(height, width)
 
     turned = [numpy.rot90(p, k) for p in (picture(fleet), picture(fleet).T) for k in range(4)]
-    copies = [checked_layout(rules, copy_of(fleet, grid, s).boats) for s in symmetries(grid)]
+    copies = [checked_layout(rules, fleet.image(grid, s).boats) for s in symmetries(grid)]
     expected = [p.tolist() for p in turned if p.shape == (height, width)]
     assert sorted(picture(copy).tolist() for copy in copies) == sorted(expected)
     for symmetry, copy in enumerate(copies):
         for boat, original in zip(copy.boats, fleet.boats, strict=True):
-            back = sorted(original_square(square, grid, symmetry) for square in squares_of(boat))
+            back = sorted(map(square_images(grid, symmetry).index, squares_of(boat)))
             assert back == squares_of(original)
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -13,10 +14,11 @@ from hypothesis import strategies as st
 from app.engine.chart import Chart
 from app.engine.errors import ImpossibleRules
 from app.engine.fitting import fit
-from app.engine.grid import mask_of, squares_of
+from app.engine.grid import Grid, mask_of, squares_of
 from app.engine.layout import Layout
 from app.engine.report import Report, Shot, Sinking, announce
 from app.engine.rules import AFLOAT, SINKING_RULES, Rules
+from app.engine.shapes import Shape
 from app.engine.shuffle import shuffle
 
 VECTORS = json.loads((Path(__file__).parents[1] / "data" / "odds-vectors.json").read_text())
@@ -75,14 +77,18 @@ def random_chart(rules: Rules, shots: int, seed: int) -> Chart:
     return after_random_shots(rules, shuffle(rules, rng), shots, rng)
 
 
+@cache
+def lines(grid: Grid, length: int) -> list[int]:
+    return Shape(length).places_within(grid, grid.everywhere)
+
+
 def every_layout(rules: Rules, misses: int = 0, boats: tuple[int, ...] = ()) -> Iterator[Layout]:
     if len(boats) == len(rules.fleet):
         yield Layout(boats)
         return
     taken = rules.berth(sum(boats)) | misses
-    for place in rules.grid.places(rules.fleet[len(boats)]):
-        if not place & taken:
-            yield from every_layout(rules, misses, (*boats, place))
+    for place in rules.places(len(boats), off=taken):
+        yield from every_layout(rules, misses, (*boats, place))
 
 
 def gives_reports(layout: Layout, chart: Chart) -> bool:

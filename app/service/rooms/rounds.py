@@ -6,6 +6,7 @@ from functools import partial
 from random import SystemRandom
 
 from app.engine import Ending
+from app.engine.symmetry import square_images, symmetries
 from app.hop import Level
 from app.service.contests.contests import Contests
 from app.service.contests.model import Encounter, SharedFleet
@@ -17,7 +18,6 @@ from app.service.games.games import Games, first_seat, new_seat
 from app.service.games.match import Match, Seat
 from app.service.games.modes import DUEL, HOP_DUEL, RACE
 from app.service.games.views import Options, Stop
-from app.service.rooms.copies import copy_of, original_square, symmetries
 from app.service.rooms.matching import HOP, Entrant, pair_up
 from app.service.rooms.model import (
     RECENT_SECONDS,
@@ -186,7 +186,7 @@ class Rounds:
     async def _with_a_fleet(self, round: Round) -> Round:
         rules = round.setup.rules
         fleet = SharedFleet.of(keys.new_game_id(), rules, await self._dealer.shuffle(rules))
-        every = symmetries(rules.grid)
+        every = symmetries(rules.grid, rules.water)
         order = tuple(SystemRandom().sample(every, len(every)))
         return round.model_copy(update={"fleet": fleet, "symmetries": order})
 
@@ -194,7 +194,7 @@ class Rounds:
         fleet = round.fleet
         assert fleet
         symmetry = round.symmetries[member.number % len(round.symmetries)]
-        copy, contest = copy_of(fleet.layout, fleet.rules.grid, symmetry), RACE.origin(member.code)
+        copy, contest = fleet.layout.image(fleet.rules.grid, symmetry), RACE.origin(member.code)
         game_id = await self._contests.attack(
             transaction, contest, fleet, _seat(member), copy, round.setup.call_shots
         )
@@ -305,7 +305,7 @@ def _with_result(member: Member, match: Match | None) -> Member:
     if match and match.game.outcome:
         if match.game.solo and match.game.moves:
             grid, first = match.game.rules.grid, match.game.moves[0].squares
-            first_shots = [original_square(square, grid, game.symmetry) for square in first]
+            first_shots = list(map(square_images(grid, game.symmetry).index, first))
         if _walked_out(match, game.seat):
             active = 0
         elif result.shots:

@@ -24,8 +24,8 @@ def every_boat(likes: Callable[[list[int], list[int]], bool]) -> Hider:
 
     def hider(rules: Rules, rng: Random) -> Layout:
         liked = [
-            [place for place in rules.grid.places(length) if likes(*_axes(rules.grid, place))]
-            for length in rules.fleet
+            [place for place in rules.places(boat) if likes(*_axes(rules.grid, place))]
+            for boat in range(len(rules.fleet))
         ]
         while True:
             boats = [rng.choice(places) for places in liked]
@@ -52,13 +52,11 @@ def huddled(rules: Rules, rng: Random) -> Layout:
 
 def chained(rules: Rules, rng: Random) -> Layout:
     """Each boat lies as near to an earlier one as the rules allow."""
-    boats, taken = [rng.choice(rules.grid.places(rules.fleet[0]))], 0
-    for length in rules.fleet[1:]:
+    boats, taken = [rng.choice(rules.places(0))], 0
+    for boat in range(1, len(rules.fleet)):
         taken |= rules.berth(boats[-1])
         near = rules.grid.beside(taken)
-        boats.append(
-            rng.choice([p for p in rules.grid.places(length) if p & near and not p & taken])
-        )
+        boats.append(rng.choice([p for p in rules.places(boat, off=taken) if p & near]))
     return Layout(tuple(boats))
 
 

@@ -39,7 +39,7 @@ class FleetEditor(NamedTuple):
         with suppress(Malformed):
             editor = editor._gripped(rules.grid.parse(grip))
             tried = mask_of(map(rules.grid.parse, refused.split("-")))
-            if editor.boat is not None and tried in rules.grid.places(rules.fleet[editor.boat]):
+            if editor.boat is not None and rules.is_place(editor.boat, tried):
                 editor = editor._replace(refused=tried)
         return editor
 
@@ -91,7 +91,7 @@ class FleetEditor(NamedTuple):
             return about_the_grip
         free = [
             place
-            for place in grid.places(len(squares))
+            for place in self.rules.places(self.boat or 0)
             if grid.lies_down(place) != down and not self._objection(place)
         ]
         if not free:
@@ -119,9 +119,10 @@ class FleetEditor(NamedTuple):
             row = max(0, min(row - offset, grid.height - length))
         else:
             column = max(0, min(column - offset, grid.width - length))
-        place = grid.line(column, row, length, down)
-        if place is None:  # the lake is too narrow for it this way round
-            return self._replace(refused=self._place)
+        if length > (grid.width, grid.height)[down]:
+            return self._replace(refused=self._place)  # the lake is too narrow this way round
+        start = row * grid.width + column
+        place = grid.line(start, start + (length - 1) * (grid.width if down else 1))
         if self._objection(place):
             return self._replace(refused=place)
         return FleetEditor(self.rules, Layout(self._boats_with(place)), square)

@@ -93,7 +93,7 @@ class Bot:
 def question(chart: Chart, size: int) -> dict[str, Any]:
     """The body of `POST /advice` for this move."""
     volleys = [_report_json(chart.rules.grid, report) for report in chart.reports]
-    return {"rules": chart.rules.axes(), "volleys": volleys, "shots": size}
+    return {"rules": chart.rules.all_axes(), "volleys": volleys, "shots": size}
 
 
 def _report_json(grid: Grid, report: Report) -> dict[str, Any]:

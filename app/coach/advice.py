@@ -39,18 +39,15 @@ def why_it_looks_odd(analysis: Analysis, volley: Volley) -> Message | None:
         return None
     if finish := chance_to_finish(analysis, volley):
         return finish
-    square, squares, scorer = (
-        analysis.name(likelier),
-        analysis.names(volley),
-        VolleyScorer(analysis),
-    )
-    more_bits = scorer.bits(volley) - scorer.bits(_likeliest(analysis, len(volley)))
-    if more_bits > _CLEARLY_MORE_BITS and analysis.is_boat(likelier):
+    square, squares = analysis.name(likelier), analysis.names(volley)
+    likeliest = _likeliest(analysis, len(volley))
+    tells_more = VolleyScorer(analysis).leaves_less_doubt(volley, likeliest, _CLEARLY_MORE_BITS)
+    if tells_more and analysis.is_boat(likelier):
         return message("hint_sure_can_wait", square=square, squares=squares)
     if (boat := analysis.boat_probed(volley)) is not None:
         name = analysis.boat_name(boat)
         return message("hint_probes_first", square=square, squares=squares, boat=name)
-    return message("hint_tells_more", squares=squares) if more_bits > _CLEARLY_MORE_BITS else None
+    return message("hint_tells_more", squares=squares) if tells_more else None
 
 
 def chance_to_finish(analysis: Analysis, volley: Volley) -> Message | None:
@@ -90,7 +87,7 @@ def _why_not_by_a_hit(analysis: Analysis, square: Square) -> Message | None:
     chart, chances = analysis.chart, analysis.chances
     if analysis.is_boat(square) or analysis.lead_to(square):
         return None
-    by_hits = squares_of(chart.rules.grid.beside(chart.hits & ~chart.wrecks) & chart.unfired)
+    by_hits = squares_of(chart.rules.onward(chart.hits & ~chart.wrecks) & chart.unfired)
     leads = {other: lead for other in by_hits if (lead := analysis.lead_to(other))}
     best = max(leads, key=chances.__getitem__, default=None)
     if best is None or chances[best] > chances[square] - _SHOWN_AS_MORE:

@@ -1,6 +1,5 @@
 """The facts about a position that hints, lessons and puzzles may state."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
@@ -10,8 +9,9 @@ import numpy as np
 from app.coach.assistant import Finding, findings_given
 from app.coach.certainty import Certainty, certainty
 from app.engine import Chart, Message, Rules, Square, mask_of, squares_of
-from app.engine.grid import first_square
-from app.engine.messages import boat_named, chance_of, square_named
+from app.engine.messages import chance_of, square_named
+from app.engine.naming import boat_named
+from app.engine.shapes import STRAIGHT
 from app.solver import Odds, odds
 from app.solver.census import ExactCover, census
 from app.solver.deductions import candidates
@@ -30,7 +30,7 @@ class Lead(NamedTuple):
     """A hit next to a square, on a boat that may go on through it."""
 
     hit: Square
-    in_line: bool  # another hit lies behind that one
+    in_line: bool  # another hit lies behind that one, and the boat must be straight
 
 
 def is_large(rules: Rules) -> bool:
@@ -89,15 +89,20 @@ class Analysis:
         return min(finishing / max(self._layouts, finishing), 1 - _DOUBT)
 
     def lead_to(self, square: Square) -> Lead | None:
-        grid, hits = self.chart.rules.grid, self.chart.hits
-        bit = 1 << square
-        through = [place for own in self.certain.places for place in own if place & bit]
-        leads = [
-            Lead(first_square(hit), bool(grid.beside(hit) & place & hits))
-            for place in through
-            if (beside := grid.beside(bit) & place & hits) and (hit := beside & -beside)
-        ]
+        rules, table, hits = self.chart.rules, table_of(self.chart.rules), self.chart.hits
+        leads = []
+        for hit in squares_of(rules.onward(1 << square) & hits):
+            if through := self.certain.places & table.on[square] & table.on[hit]:
+                behind = table.on_any(rules.grid.beside(1 << hit) & hits)
+                may_bend = self.certain.places & table.on[hit] & self._shaped
+                leads.append(Lead(hit, bool(through & behind) and not may_bend))
         return max(leads, key=lambda lead: lead.in_line, default=None)
+
+    @cached_property
+    def _shaped(self) -> PlaceSet:
+        table = table_of(self.chart.rules)
+        owns = zip(table.boats, table.of_boat, strict=True)
+        return sum(own for shape, own in owns if shape.form != STRAIGHT)
 
     def boat_probed(self, volley: Volley) -> int | None:
         """A boat with named hits, whose place the answer to this volley would narrow down."""
@@ -113,13 +118,16 @@ class Analysis:
         """Whether two layouts were found in which the volley does different harm to this boat."""
         table, fired = table_of(self.chart.rules), mask_of(volley)
         own = self.places & table.of_boat[boat]
-        by_harm: defaultdict[int, PlaceSet] = defaultdict(int)
-        for row in squares_of(own):
-            struck = table.masks[row] & fired
-            by_harm[struck.bit_count() if self.chart.rules.pooled else struck] |= 1 << row
+        if self.chart.rules.pooled:
+            harms = table.by_overlap(fired)
+        else:  # each pattern of hits and misses
+            harms = [own]
+            for on in (table.on[square] for square in volley):
+                harms = [part for harm in harms for part in (harm & on, harm & ~on) if part]
+        by_harm = [places for harm in harms if (places := harm & own)]
         possible = (
             self._layouts_within(self.places & ~own | places, _BREADTH_TO_FIND_ONE) > 0
-            for places in by_harm.values()
+            for places in by_harm
         )
         return len(by_harm) > 1 and any(possible) and any(possible)  # the second goes on searching
 
@@ -143,7 +151,7 @@ class Analysis:
         return tuple(map(self.name, sorted(squares)))
 
     def boat_name(self, boat: int) -> Message:
-        return boat_named(self.chart.rules.fleet, boat)
+        return boat_named(self.chart.rules.boats, boat)
 
     def chance(self, square: Square) -> Message:
         return chance_of(self.chances[square])

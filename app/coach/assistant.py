@@ -36,7 +36,7 @@ def findings_given(chart: Chart, certain: Certainty) -> tuple[Finding, ...]:
     After each step that settles something, the simplest arguments get another go.
     """
     marks, found = Marks.of(chart), list[Finding]()
-    reaches = list(map(certain.reach, range(len(chart.rules.fleet))))
+    reaches = [marks.reach(certain.places & own) for own in marks.table.of_boat]
     left = (certain.water | certain.boats) & ~(chart.misses | chart.hits)
     while left:
         before = left
@@ -65,6 +65,7 @@ def _by_boat(claim: Claim, reaches: list[Mask]) -> Iterator[Finding]:
 
 def _hits_on_located_boats(chart: Chart, certain: Certainty) -> Iterator[Finding]:
     marks = Marks.of(chart).adding(certain.water, certain.boats)
-    for boat, (place, *others) in enumerate(certain.places):
-        if not others and (hits := place & chart.hits & ~chart.wrecks):
+    for boat, own in enumerate(marks.table.of_boat):
+        place = marks.core(certain.places & own)
+        if (certain.places & own).bit_count() == 1 and (hits := place & chart.hits & ~chart.wrecks):
             yield Finding(hits, True, boat, why_located(marks, boat, place))

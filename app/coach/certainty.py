@@ -17,14 +17,7 @@ class Certainty(NamedTuple):
 
     water: Mask
     boats: Mask
-    places: tuple[tuple[Mask, ...], ...]  # where each boat may still lie, in fleet order
-
-    def core(self, boat: int) -> Mask:
-        """The squares that this boat covers wherever it lies."""
-        return reduce(and_, self.places[boat])
-
-    def reach(self, boat: int) -> Mask:
-        return reduce(or_, self.places[boat])
+    places: PlaceSet  # where the boats may still lie
 
 
 def certainty(chart: Chart, odds: Odds) -> Certainty:
@@ -46,8 +39,8 @@ def certainty(chart: Chart, odds: Odds) -> Certainty:
                 ways = squares_of(places & need)
                 places &= leaving_room_for(table, places & need)
                 boats |= reduce(and_, [table.masks[row] for row in ways])
-    water = table.grid.everywhere & ~table.squares_under(places)
-    return Certainty(water, boats, table.masks_by_boat(places))
+    water = table.water & ~table.squares_under(places)
+    return Certainty(water, boats, places)
 
 
 def leaving_room_for(table: PlaceTable, ways: PlaceSet) -> PlaceSet:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from app.coach.analysis import Analysis, Volley
 from app.coach.marks import Marks
 from app.coach.reasons import reason_for
+from app.coach.worth import VolleyScorer
 from app.engine import Message, Square
 from app.engine.messages import Value, chance_of, message
 
@@ -17,7 +18,8 @@ class Lesson(NamedTuple):
     reason: Message  # about this position
 
 
-def lesson(analysis: Analysis, fired: Volley, better: Volley) -> Lesson:
+def lesson(analysis: Analysis, fired: Volley, better: Volley) -> Lesson | None:
+    """None if nothing true can be said against the volley that was fired."""
     wasted = [square for square in fired if analysis.is_water(square)]
     if len(wasted) > sum(map(analysis.is_water, better)):  # a late volley may have spare shots
         return had_to_be_water(analysis, wasted[0])
@@ -55,7 +57,7 @@ def _about_a_shot(analysis: Analysis, fired: Square, better: Square) -> Lesson:
     return _lesson("tip_likelier_side" if lead else "tip_most_ways", "was_likelier", **both)
 
 
-def _about_a_volley(analysis: Analysis, fired: Volley, better: Volley) -> Lesson:
+def _about_a_volley(analysis: Analysis, fired: Volley, better: Volley) -> Lesson | None:
     instead = analysis.names(better)
     finish, better_finish = map(analysis.finishing_chance, (fired, better))
     if better_finish - finish >= _CLEARLY_LIKELIER_TO_FINISH:
@@ -67,4 +69,6 @@ def _about_a_volley(analysis: Analysis, fired: Volley, better: Volley) -> Lesson
     if better_hits - hits >= _CLEARLY_MORE_HITS:
         figures = {"hits": hits, "better_hits": better_hits}
         return _lesson("tip_most_ways", "would_hit_more", better=instead, **figures)
-    return _lesson("tip_learn", "would_tell_more", better=instead)
+    if VolleyScorer(analysis).leaves_less_doubt(better, fired):
+        return _lesson("tip_learn", "would_tell_more", better=instead)
+    return None

@@ -19,7 +19,8 @@ from app.engine.notation import (
 from app.solver.census import ExactCover, census
 from app.solver.consistency import Contradiction, check_reports
 from app.solver.deductions import candidates
-from app.solver.position import Position
+from app.solver.places import table_of
+from app.solver.position import MOST_PLACES, Position
 
 # Effort is counted, not timed, so that a position always gets the same offers. A unit is roughly
 # the work of reading one shot.
@@ -112,7 +113,8 @@ class _Search:
     def _layouts(self, chart: Chart) -> float:
         """More than 0 only if a layout was found."""
         boats = len(chart.rules.fleet)
-        self._effort_left -= chart.shot_count + boats * chart.hit_count // 4
+        bulk = 1 + len(table_of(chart.rules).masks) // MOST_PLACES
+        self._effort_left -= bulk * (chart.shot_count + boats * chart.hit_count // 4)
         try:
             check_reports(chart)
         except Contradiction:

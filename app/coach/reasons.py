@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from app.coach.marks import Marks
-from app.engine import Grid, Mask, Message, Square, squares_of
-from app.engine.messages import Value, boat_named, message, square_named, stretch_named
+from app.engine import Grid, Mask, Message, Rules, Square, squares_of
+from app.engine.messages import Value, message, square_named
+from app.engine.naming import boat_named, place_named
 from app.engine.shapes import Shape
 
 _MOST_TURNS_LISTED = 4  # more would not fit Hop's speech bubble
@@ -27,7 +28,7 @@ def why_located(marks: Marks, boat: int, place: Mask) -> Message:
     """For a boat that is certain to lie at `place`."""
     if marks.of_boat(boat).bit_count() == 1:
         return _cornered(marks, boat).reason
-    stretch = _stretch(marks.rules.grid, place)
+    stretch = place_named(marks.rules.grid, place)
     return message("place_by_elimination", boat=_name(marks, boat), place=stretch)
 
 
@@ -40,15 +41,11 @@ def _boat(squares: Mask, reason: str, /, **values: Value) -> Claim:
 
 
 def _name(marks: Marks, boat: int) -> Message:
-    return boat_named(marks.rules.fleet, boat)
+    return boat_named(marks.rules.boats, boat)
 
 
 def _squares(grid: Grid, squares: Mask) -> tuple[Message, ...]:
     return tuple(map(square_named, grid.names_of(squares)))
-
-
-def _stretch(grid: Grid, place: Mask) -> Message:
-    return stretch_named(grid.names_of(place))
 
 
 def _boat_squares(marks: Marks) -> Iterator[tuple[Square, Message]]:
@@ -70,7 +67,7 @@ def _cornered(marks: Marks, boat: int) -> Claim:
     core, turns = marks.core(places), tuple(sorted(set(marks.chart.turns_that_hit(boat))))
     code, values = "boat_goes_through", dict[str, Value](boat=_name(marks, boat))
     if places.bit_count() == 1:
-        code, values["place"] = "boat_only_fits", _stretch(marks.rules.grid, core)
+        code, values["place"] = "boat_only_fits", place_named(marks.rules.grid, core)
     if marks.rules.salvo and 0 < len(turns) <= _MOST_TURNS_LISTED:  # only Salvo shows turn numbers
         return _boat(core, f"hit_{code}", turns=turns, num=len(turns), **values)
     return _boat(core, code, **values)
@@ -90,15 +87,14 @@ def _volleys_that_add_up(marks: Marks) -> Iterator[Claim]:
 
 def _beside_boats(marks: Marks) -> Iterator[Claim]:
     for boat, place in marks.found.items():
-        around, stretch = marks.rules.berth(place) & ~place, _stretch(marks.rules.grid, place)
+        around, stretch = marks.rules.berth(place) & ~place, place_named(marks.rules.grid, place)
         yield _water(around, "beside_boat", boat=_name(marks, boat), place=stretch)
 
 
 def _corners_of_hits(marks: Marks) -> Iterator[Claim]:
-    grid = marks.rules.grid
-    for square, name in () if marks.rules.touching else _boat_squares(marks):
-        corners = grid.above_and_below(grid.left_and_right(1 << square))
-        yield _water(corners, "corner_of_boat", square=name)
+    rules = marks.rules
+    for square, name in _boat_squares(marks) if rules.all_straight and not rules.touching else ():
+        yield _water(rules.grid.corners_of(1 << square), "corner_of_boat", square=name)
 
 
 def _hits_with_one_way_on(marks: Marks) -> Iterator[Claim]:
@@ -119,14 +115,27 @@ def _out_of_reach(marks: Marks) -> Iterator[Claim]:
 
 def _gaps_too_small(marks: Marks) -> Iterator[Claim]:
     """A boat that is sunk or found needs no gap."""
-    chart, grid, fleet = marks.chart, marks.rules.grid, marks.rules.fleet
+    chart, fleet = marks.chart, marks.rules.fleet
     lengths = [n for boat, n in enumerate(fleet) if boat not in (*chart.sunk, *marks.found)]
     if not lengths or marks.boats.bit_count() == sum(fleet):
         yield _water(chart.unfired & ~marks.boats, "all_found")
         return
     open_water = marks.rules.water & ~(marks.water | chart.wrecks)
-    roomy = marks.boats | Shape(min(lengths)).room_within(grid, open_water)
+    roomy = marks.boats | _room_for(marks.rules, min(lengths), open_water)
     yield _water(chart.unfired & ~roomy, "gap_too_small", num=min(lengths))
+
+
+def _room_for(rules: Rules, size: int, water: Mask) -> Mask:
+    """The gaps of this many squares: in a line if all boats are, or else joined in any way."""
+    if rules.all_straight:
+        return Shape(size).room_within(rules.grid, water)
+    room = 0
+    while gap := water & -water:
+        while more := rules.onward(gap) & water:
+            gap |= more
+        room |= gap if gap.bit_count() >= size else 0
+        water ^= gap
+    return room
 
 
 def _in_the_way(marks: Marks) -> Iterator[Claim]:

@@ -64,6 +64,8 @@ def weigh(chart: Chart, volley: Volley, seed: str) -> JudgedVolley:
     noise = _NOISE_OF_A_SHOT if len(volley) == 1 else _NOISE_OF_A_VOLLEY
     mistake = worth < GOOD_SCORE * best and (best - worth > noise or not worth)
     taught = lesson(analysis, volley, suggested) if mistake else None
+    if mistake and not taught:
+        return faultless
     judged = faultless._replace(score=worth / best, lesson=taught)
     is_explained = taught and taught.reason == judged.why_suggested
     return judged._replace(why_suggested=None) if is_explained else judged

@@ -68,7 +68,7 @@ class Chart(NamedTuple):
 
     @property
     def unfired(self) -> Mask:
-        return self.rules.grid.everywhere & ~self.fired
+        return self.rules.water & ~self.fired
 
     @property
     def unknown(self) -> Mask:
@@ -78,7 +78,7 @@ class Chart(NamedTuple):
     @property
     def dimmed(self) -> Mask:
         """Unfired water that must be empty because a wreck lies beside it."""
-        return self.wrecks and self.rules.berth(self.wrecks) & ~self.fired
+        return self.wrecks and self.rules.berth(self.wrecks) & self.unfired
 
     @property
     def shot_count(self) -> int:

@@ -13,8 +13,10 @@ from typing import Literal, NamedTuple, TypeAlias
 from app.engine.errors import ImpossibleRules
 from app.engine.grid import Grid, Mask, Square, first_square, grid_of, mask_of
 from app.engine.layout import Layout, in_fleet_order
+from app.engine.messages import message
+from app.engine.naming import boat_named
 from app.engine.rules import Rules
-from app.engine.shapes import Shape
+from app.engine.shapes import STRAIGHT, Shape
 from app.engine.stirring import stirred
 from app.engine.symmetry import TRANSPOSED, image_of
 
@@ -47,7 +49,10 @@ def fit(rules: Rules) -> Layout:
         return _layout(rules, verdict)
     reason = "fleet_does_not_fit" if verdict == "impossible" else "no_fit_found"
     reason += "" if rules.touching else "_apart"
-    raise ImpossibleRules("fleet", reason, width=rules.width, height=rules.height)
+    why = message(reason, width=rules.width, height=rules.height)
+    by_size = sorted(range(len(rules.boats)), key=rules.boats.__getitem__, reverse=True)
+    left_out = boat_named(rules.boats, by_size[len(_first_fit(rules))])
+    raise ImpossibleRules("fleet", "no_room_from", why=why, boat=left_out)
 
 
 def varied_fit(rules: Rules, rng: Random) -> Layout:
@@ -199,6 +204,9 @@ class _Backtracking:
             shape: min(each.bits.bit_count() for each in self._footprints if each.shape == shape)
             for shape in self._shapes
         }
+        # For each shape: a line that covers any square which it or a larger one could cover.
+        all_straight = all(shape.form == STRAIGHT for shape in self._shapes)
+        self._lines = [shape.size if all_straight else 1 for shape in self._shapes]
         self._dead_ends: set[tuple[Mask, int]] = set()
 
     def run(self, steps: int, rng: Random) -> list[_Boat] | None:
@@ -235,7 +243,7 @@ class _Backtracking:
     def _fill(self, free: Mask, wasted: Mask, waiting: int, spare: int) -> list[_Boat] | None:
         if not waiting:
             return []
-        shortest = self._shapes[first_square(waiting) // _COUNT_BITS].size
+        shortest = self._lines[first_square(waiting) // _COUNT_BITS]
         lost = free & ~self._problem.within_reach(free, shortest)
         tried = []
         while (spare := spare - lost.bit_count()) >= 0:

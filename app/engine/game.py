@@ -158,6 +158,7 @@ class Game(NamedTuple):
         volley = mask_of(squares)
         if volley.bit_count() != size:
             raise Malformed("wrong_volley_size", "square_repeated", num=size)
+        self.rules.require_water(volley)
         if repeated := volley & self.charts[seat].fired:
             where = tuple(map(square_named, grid.names_of(repeated)))
             raise NotAllowed("already_fired", squares=where)

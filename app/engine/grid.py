@@ -111,6 +111,9 @@ class Grid:
         """The squares that share a side with the mask, and are not in it."""
         return (self.left_and_right(mask) | self.above_and_below(mask)) & ~mask
 
+    def corners_of(self, mask: Mask) -> Mask:
+        return self.above_and_below(self.left_and_right(mask))
+
     def with_margin(self, mask: Mask) -> Mask:
         """The mask and every square that touches it, corners included."""
         wide = mask | self.left_and_right(mask)

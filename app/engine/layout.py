@@ -6,10 +6,13 @@ from functools import partial
 
 from app.engine.errors import Malformed
 from app.engine.grid import Grid, Mask, mask_of
-from app.engine.messages import Value, boat_named
+from app.engine.messages import Value, square_named
+from app.engine.naming import boat_named
 from app.engine.rules import Rules
-from app.engine.shapes import Shape
+from app.engine.shapes import BENDY, STRAIGHT, Shape
 from app.engine.symmetry import image_of
+
+_MISSHAPEN = {STRAIGHT: "boat_not_straight", BENDY: "boat_not_joined"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +48,15 @@ def checked_layout(rules: Rules, boats: Sequence[Mask]) -> Layout:
     """The layout of these boats, or a refusal that names the boat at fault."""
     if len(boats) != len(rules.fleet):
         raise _illegal("wrong_boat_count", num=len(rules.fleet), given=len(boats))
-    name = partial(boat_named, rules.fleet)
-    for index, (boat, length) in enumerate(zip(boats, rules.fleet, strict=True)):
-        if not rules.is_place(index, boat):
-            raise _illegal("boat_not_straight", boat=name(index), num=length)
+    name = partial(boat_named, rules.boats)
+    for index, (boat, shape) in enumerate(zip(boats, rules.boats, strict=True)):
+        if not shape.can_lie_on(rules.grid, boat):
+            if shape.form not in _MISSHAPEN:
+                raise _illegal("boat_not_as_drawn", boat=name(index))
+            raise _illegal(_MISSHAPEN[shape.form], boat=name(index), num=shape.size)
+        if aground := boat & rules.land:
+            where = square_named(rules.grid.names_of(aground)[0])
+            raise _illegal("boat_on_island", boat=name(index), square=where)
         berth = rules.berth(boat)
         for earlier, other in enumerate(boats[:index]):
             if berth & other:

@@ -23,20 +23,9 @@ def message(code: str, /, **values: Value) -> Message:
     return Message(code, tuple(values.items()))
 
 
-def boat_named(fleet: tuple[int, ...], boat: int) -> Message:
-    """A boat's name goes by its length, and by how many as long come before it."""
-    return message("boat", length=fleet[boat], nth=fleet[:boat].count(fleet[boat]))
-
-
 def square_named(name: str) -> Message:
     """From its Latin name. A language may letter the columns in its own alphabet."""
     return message("square", name=name)
-
-
-def stretch_named(names: list[str]) -> Message:
-    """A boat's place by its ends, from the Latin names of its squares in order."""
-    first, *rest = map(square_named, names)
-    return message("stretch", first=first, last=rest[-1]) if rest else first
 
 
 def chance_of(share: float) -> Message:

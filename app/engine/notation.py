@@ -1,8 +1,10 @@
 """Reports as a person calls them, and as text that is short enough for an address.
 
 A shot is its square and its answer: `A1m` missed, `B2h` hit and `B3s` sank a boat. Where the rules
-name the boat, its number in the fleet follows, from 1: `B2h5`. A wreck may be given by its ends:
-`B3s5-B2-B3`. Without the boat's number, `B3s-B2-B3`, it lies there only if the hits allow that.
+name the boat, its number in the fleet follows, from 1: `B2h5`. A wreck may be given by its squares,
+or if straight by its ends: `B3s5-B2-B3`. Without the boat's number, `B3s-B2-B3`, it lies there only
+if the hits allow that.
+
 Dots join the shots of a volley, and underscores the volleys: `A1m.B2h5_C4m.D4m`.
 
 A pooled volley is written the same way, but there it means nothing which square has which answer.
@@ -14,13 +16,11 @@ from typing import NamedTuple, TypeAlias
 
 from app.engine.chart import Chart
 from app.engine.errors import Malformed
-from app.engine.grid import Grid, Mask, Square, ends_of, mask_of
+from app.engine.grid import Grid, Mask, Square, ends_of, mask_of, squares_of
 from app.engine.report import Report, Shot, Sinking
 from app.engine.rules import Rules
 
-_ANSWER = re.compile(
-    r"m|(?P<word>[hs])(?P<boat>[1-9][0-9]?)?(-(?P<bow>[a-z][0-9]+)-(?P<stern>[a-z][0-9]+))?"
-)
+_ANSWER = re.compile(r"m|(?P<word>[hs])(?P<boat>[1-9][0-9]?)?(?P<wreck>(-[a-z][0-9]+){2,10})?")
 _SHOT = re.compile(r"(?P<square>[a-z][0-9]+)(?P<answer>.+)")
 
 
@@ -87,7 +87,9 @@ def _read_call(rules: Rules, text: str) -> Call:
     match = _SHOT.fullmatch(text.strip().lower())
     if not match:
         raise _unreadable(text)
-    return Call(rules.grid.parse(match["square"]), read_answer(rules, match["answer"]))
+    square = rules.grid.parse(match["square"])
+    rules.require_water(1 << square)
+    return Call(square, read_answer(rules, match["answer"]))
 
 
 def read_answer(rules: Rules, text: str) -> Answer:
@@ -97,19 +99,20 @@ def read_answer(rules: Rules, text: str) -> Answer:
         raise _unreadable(text)
     boat = int(match["boat"]) - 1 if match["boat"] else None
     answer = Answer(text != "m", match["word"] == "s", boat)
-    if match["bow"] and answer.sunk and rules.sinking == "revealed":
-        return answer._replace(wreck=_read_wreck(rules, boat, match["bow"], match["stern"]))
-    if match["bow"] or answer not in answers(rules):
+    if match["wreck"] and answer.sunk and rules.sinking == "revealed":
+        return answer._replace(wreck=_read_wreck(rules, boat, match["wreck"][1:]))
+    if match["wreck"] or answer not in answers(rules):
         raise _unreadable(text)
     return answer
 
 
-def _read_wreck(rules: Rules, boat: int | None, *ends: str) -> Mask:
-    wreck = rules.grid.line(*map(rules.grid.parse, ends))
+def _read_wreck(rules: Rules, boat: int | None, text: str) -> Mask:
+    squares = list(map(rules.grid.parse, text.split("-")))
+    wreck = (len(squares) == 2 and rules.grid.line(*squares)) or mask_of(squares)
     boats = range(len(rules.fleet))
     named = boats if boat is None else boats[boat : boat + 1]
     if rules.name_hits or not any(rules.is_place(each, wreck) for each in named):
-        raise _unreadable("-".join(ends))
+        raise _unreadable(text)
     return wreck
 
 
@@ -137,8 +140,9 @@ def write_volleys(grid: Grid, volleys: Iterable[Volley]) -> str:
 def write_answer(grid: Grid, answer: Answer) -> str:
     word = "s" if answer.sunk else "h" if answer.hit else "m"
     boat = "" if answer.boat is None else str(answer.boat + 1)
-    ends = ends_of(answer.wreck) if answer.wreck else ()
-    return "-".join([word + boat, *(grid.names[end] for end in ends)])
+    wreck = answer.wreck or 0
+    squares = ends_of(wreck) if wreck and grid.is_line(wreck) else squares_of(wreck)
+    return "-".join([word + boat, *(grid.names[square] for square in squares)])
 
 
 def volley_of(rules: Rules, report: Report) -> Volley:
@@ -223,7 +227,7 @@ def _sunk_as_called(chart: Chart, volley: Volley) -> list[Sinking]:
 
 
 def _wreck_at(chart: Chart, call: Call, others: Sequence[Sinking]) -> Sinking:
-    """The line of hits that has just sunk. With no such line, a sinking that cannot be true."""
+    """The boat of hits that has just sunk. With no such boat, a sinking that cannot be true."""
     rules = chart.rules
     hits = chart.hits & ~chart.wrecks & ~sum(other.squares or 0 for other in others)
     afloat = set(range(len(rules.fleet))) - chart.sunk - {other.boat for other in others}

@@ -5,12 +5,20 @@ A *pose* is one way for a shape to lie, and a *place* is a pose at some spot: a 
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from itertools import product
+from typing import Final, NamedTuple, TypeAlias
 
 from app.engine.grid import Grid, Mask, first_square, mask_of, squares_of
 
 Cell: TypeAlias = tuple[int, int]  # column and row
 Pose: TypeAlias = tuple[Cell, ...]  # in reading order, against the top and the left
+
+STRAIGHT: Final = "straight"
+BENDY: Final = "bendy"
+SEAPLANE: Final = ".x./x.x"
+
+SIDE_STEPS: tuple[Cell, ...] = ((1, 0), (0, 1), (-1, 0), (0, -1))
+CORNER_STEPS: tuple[Cell, ...] = ((1, 1), (-1, 1), (-1, -1), (1, -1))
 
 
 class Stamp(NamedTuple):
@@ -29,13 +37,36 @@ class Stamp(NamedTuple):
 
 
 class Shape(NamedTuple):
-    """Two shapes are equal exactly when they have the same poses."""
+    """Two shapes are equal exactly when they have the same poses. Make one with `of` or `bendy`."""
 
     size: int  # in squares
+    form: str = STRAIGHT  # or bendy, or the picture of its first pose
+
+    @classmethod
+    def of(cls, pose: Pose) -> "Shape":
+        """The rigid shape that can lie so."""
+        first = min(_images(pose), key=lambda image: (extent(image)[1], picture_of(image)))
+        is_line = extent(first) == (len(first), 1)
+        return cls(len(first), STRAIGHT if is_line else picture_of(first))
+
+    @classmethod
+    def bendy(cls, size: int) -> "Shape":
+        return cls(size, BENDY if size > 2 else STRAIGHT)
 
     @property
     def poses(self) -> tuple[Pose, ...]:
+        """Across comes first, and then down, where it can lie straight."""
         return _poses(self)
+
+    @property
+    def run(self) -> int:
+        """How many squares in a line it is sure to have, however it lies."""
+        return _run(self)
+
+    @property
+    def joins_by_corners(self) -> bool:
+        """Whether some of its squares meet the rest only at a corner."""
+        return _joins_by_corners(self)
 
     def stamps(self, grid: Grid) -> tuple[Stamp, ...]:
         """One for each pose, in the same order."""
@@ -77,10 +108,88 @@ def extent(pose: Pose) -> tuple[int, int]:
     return max(column for column, _ in pose) + 1, pose[-1][1] + 1
 
 
+def cells_of(grid: Grid, mask: Mask) -> list[Cell]:
+    return list(map(grid.position, squares_of(mask)))
+
+
+def pose_at(grid: Grid, place: Mask) -> Pose:
+    return pose_of(cells_of(grid, place))
+
+
+def picture_of(pose: Pose) -> str:
+    """Such as `xxx/x..`."""
+    width, height = extent(pose)
+    rows = ("".join(".x"[(x, y) in pose] for x in range(width)) for y in range(height))
+    return "/".join(rows)
+
+
+def cells_in(picture: str) -> list[Cell]:
+    rows = enumerate(picture.split("/"))
+    return [(x, y) for y, row in rows for x, letter in enumerate(row) if letter == "x"]
+
+
+def turned(cell: Cell) -> Cell:
+    """A quarter turn clockwise, about the origin."""
+    return -cell[1], cell[0]
+
+
+def mirrored(cell: Cell) -> Cell:
+    return -cell[0], cell[1]
+
+
+def rotations(pose: Pose) -> list[Pose]:
+    found = [pose]
+    for _ in range(3):
+        found.append(pose_of(map(turned, found[-1])))
+    return found
+
+
+def _images(pose: Pose) -> list[Pose]:
+    return rotations(pose) + rotations(pose_of(map(mirrored, pose)))
+
+
+def is_joined(cells: Iterable[Cell], steps: Iterable[Cell]) -> bool:
+    """Whether these steps lead from any of the cells to all the others."""
+    left, steps = set(cells), list(steps)
+    reached = [left.pop()]
+    for x, y in reached:
+        near = left & {(x + across, y + down) for across, down in steps}
+        reached += near
+        left -= near
+    return not left
+
+
 @lru_cache(maxsize=512)
 def _poses(shape: Shape) -> tuple[Pose, ...]:
-    across = pose_of((column, 0) for column in range(shape.size))
-    return tuple(dict.fromkeys([across, pose_of(cell[::-1] for cell in across)]))
+    line = "x" * shape.size
+    first = pose_of(cells_in(line if shape.form in (STRAIGHT, BENDY) else shape.form))
+    bent = sorted(_polyominoes(shape.size)) if shape.form == BENDY else []
+    return tuple(dict.fromkeys(_images(first) + bent))
+
+
+def _polyominoes(size: int) -> set[Pose]:
+    if size == 1:
+        return {((0, 0),)}
+    return {
+        pose_of([*smaller, added])
+        for smaller in _polyominoes(size - 1)
+        for (x, y), (across, down) in product(smaller, SIDE_STEPS)
+        if (added := (x + across, y + down)) not in smaller
+    }
+
+
+@lru_cache(maxsize=512)
+def _run(shape: Shape) -> int:
+    def longest_line(pose: Pose) -> int:
+        pictures = picture_of(pose), picture_of(pose_of(map(turned, pose)))
+        return max(map(len, "/".join(pictures).replace(".", "/").split("/")))
+
+    return min(map(longest_line, shape.poses))
+
+
+@lru_cache(maxsize=512)
+def _joins_by_corners(shape: Shape) -> bool:
+    return not is_joined(shape.poses[0], SIDE_STEPS)
 
 
 @lru_cache(maxsize=1024)

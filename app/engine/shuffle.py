@@ -16,9 +16,11 @@ from app.engine.shapes import Shape
 
 # `small-boats` needs about 4,000 attempts, so it overruns this once in millions of shuffles.
 _FAIR_ATTEMPTS = 60_000
+_MOST_EXPECTED_ATTEMPTS = 20_000  # `batalha-naval` would need 50,000
 _PROBES = 32
 _MOST_PLACES_KEPT = 100_000  # about 20 MB
 _METROPOLIS_STEPS = 300  # leaves `ten-boats` about 0.4% from uniform, in total variation
+_MOST_POSES_TRIED = 90_000  # so five or more bendy fives get fewer steps
 
 
 def shuffle(rules: Rules, rng: Random) -> Layout:
@@ -41,7 +43,7 @@ def is_crowded(rules: Rules) -> bool:
     """Whether `fair_shuffle` would take too long, by Knuth's estimate of the layouts that fit."""
     rng = Random(0)
     layouts = fmean(_boat_by_boat(rules, rng)[1] for _ in range(_PROBES))
-    return layouts * _FAIR_ATTEMPTS < prod(
+    return layouts * _MOST_EXPECTED_ATTEMPTS < prod(
         _free_starts(rules, s, rules.water)[1] for s in rules.boats
     )
 
@@ -78,7 +80,8 @@ def metropolis_shuffle(rules: Rules, rng: Random) -> Layout | None:
     """
     rng = Random(rng.getrandbits(256))  # system randomness is slow
     kept, kept_weight = list[tuple[Shape, Mask]](), 0
-    for _ in range(_METROPOLIS_STEPS):
+    poses = sum(len(shape.poses) for shape in rules.boats)
+    for _ in range(min(_METROPOLIS_STEPS, _MOST_POSES_TRIED // poses)):
         boats, weight = _boat_by_boat(rules, rng)
         if weight > rng.random() * kept_weight:
             kept, kept_weight = boats, weight

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.engine import Chart, Layout, Mask, Rules
-from app.engine.shapes import Shape
+from app.engine.shapes import Shape, pose_at
 from app.hop.geometry import geometry_of
 from app.hop.memory import images_of, recall
 from app.solver.beliefs import place_chances
@@ -46,7 +46,9 @@ class Clinging:
             for boat in fleet.boats:
                 taken = rules.berth(fleet.occupied & ~boat)
                 near = rules.grid.beside(taken)
-                free = Shape(boat.bit_count()).places_within(rules.grid, rules.water & ~taken)
+                free = Shape.of(pose_at(rules.grid, boat)).places_within(
+                    rules.grid, rules.water & ~taken
+                )
                 if boat in free:  # it may be from a game in which boats could touch
                     chance = fmean([bool(place & near) for place in free])
                     excess += bool(boat & near) - chance
@@ -121,14 +123,16 @@ class _Places:
 
     def __init__(self, rules: Rules) -> None:
         self.table = table_of(rules)
-        self.usual = place_chances(Position.of(Chart(rules), self.table.everything))  # in a shuffle
+        opening = Position.of(Chart(rules), self.table.everything)
+        even = 1 / np.bincount(self.table.boat)[self.table.boat]
+        self.usual = place_chances(opening) if opening.stands_for is None else even  # in a shuffle
         self._own = geometry_of(rules).own
         self._rows: dict[Mask, list[int]] = {}
         for row, mask in enumerate(self.table.masks):
             self._rows.setdefault(mask, []).append(row)
 
     def used_by(self, fleets: Sequence[Layout]) -> Floats:
-        """Fleet × place. Equal boats share a count, and a length not in this fleet gets none."""
+        """Fleet × place. Equal boats share a count, and a shape not in this fleet gets none."""
         used = np.zeros((len(fleets), len(self.usual)), np.float32)
         for counts, fleet in zip(used, fleets, strict=True):
             for rows in filter(None, map(self._rows.get, fleet.boats)):

@@ -9,8 +9,9 @@ from functools import cache, reduce
 from operator import and_, or_
 from random import Random
 
-from app.engine import Chart, Grid, Mask, Square, mask_of, squares_of
+from app.engine import Chart, Grid, Mask, Rules, Square, mask_of, squares_of
 from app.engine.grid import nth_square
+from app.engine.shapes import STRAIGHT
 
 _GENTLE_FOLLOWS_UP = 0.1  # the share of his moves in which Gentle remembers that he has a lead
 
@@ -37,7 +38,7 @@ def _medium_wishes(chart: Chart, rng: Random) -> Iterator[Mask]:
     open_water = ~chart.rules.berth(wrecks)
     for lead in _leads(chart, wrecks):
         yield lead & open_water
-    if not _only_single_squares_remain(chart):
+    if _checkerboard_helps(chart):
         yield _colour(chart, rng) & open_water
     yield open_water
     yield ~chart.dimmed
@@ -51,7 +52,7 @@ def _pencilled_wishes(chart: Chart, damage: tuple[int, ...], rng: Random) -> Ite
     for boat, hits in enumerate(damage):
         if hits and (places := _pencilled_places(chart, boat)):
             taken |= rules.berth(reduce(and_, places))
-            yield reduce(or_, places) & rules.grid.beside(_volleys_that_hit(chart, boat))
+            yield reduce(or_, places) & rules.onward(_volleys_that_hit(chart, boat))
     unhit = [shape for shape, hits in zip(rules.boats, damage, strict=True) if not hits]
     if unhit:
         room = min(unhit).room_within(rules.grid, rules.water & ~taken)
@@ -62,8 +63,7 @@ def _pencilled_wishes(chart: Chart, damage: tuple[int, ...], rng: Random) -> Ite
 def _pencilled_places(chart: Chart, boat: int) -> list[Mask]:
     """The places that take just the hits that each volley named on this boat."""
     struck = _volleys_that_hit(chart, boat)
-    grid, length = chart.rules.grid, chart.rules.fleet[boat]
-    water = _in_line_with(grid, struck, length - 1) & (struck | ~chart.fired)
+    water = _within_reach(chart.rules, boat, struck) & (struck | ~chart.fired)
     fitting = chart.rules.places(boat, off=~water)
     for report in chart.reports:
         if report.damage and (hits := report.damage[boat]):
@@ -76,9 +76,9 @@ def _volleys_that_hit(chart: Chart, boat: int) -> Mask:
     return sum([r.volley for r in chart.reports if r.damage and r.damage[boat]])
 
 
-def _only_single_squares_remain(chart: Chart) -> bool:
-    fleet = chart.rules.fleet
-    return 1 in fleet and all(n == 1 or boat in chart.sunk for boat, n in enumerate(fleet))
+def _checkerboard_helps(chart: Chart) -> bool:
+    """Whether a boat afloat lies on both colours. A single square or a seaplane does not."""
+    return any(shape.run > 1 and n not in chart.sunk for n, shape in enumerate(chart.rules.boats))
 
 
 def _colour(chart: Chart, rng: Random) -> Mask:
@@ -119,7 +119,7 @@ def _leads(chart: Chart, wrecks: Mask) -> Iterator[Mask]:
 
 
 def _presumed_wrecks(chart: Chart) -> Mask:
-    """The wrecks on show, or else for each sinking the line of hits that best explains it."""
+    """The wrecks on show, or else for each sinking the run of hits that best explains it."""
     rules = chart.rules
     if rules.sinking == "revealed" or rules.pooled or not chart.sinkings:
         return chart.wrecks
@@ -129,18 +129,17 @@ def _presumed_wrecks(chart: Chart) -> Mask:
             fresh = report.volley & chart.hits
             hits |= fresh
             for boat, _ in report.sunk:
-                length = None if boat is None else rules.fleet[boat]
-                wrecks |= _line_through(rules.grid, fresh & ~wrecks, hits & ~wrecks, length)
+                wrecks |= _boat_through(rules, fresh & ~wrecks, hits & ~wrecks, boat)
     return wrecks
 
 
-def _line_through(grid: Grid, ends: Mask, hits: Mask, length: int | None) -> Mask:
-    lines = [
-        _grow(1 << square, step, hits, length or grid.size)
-        for square in squares_of(ends)
-        for step in (grid.left_and_right, grid.above_and_below)
-    ]
-    return max(lines, key=int.bit_count, default=0)
+def _boat_through(rules: Rules, ends: Mask, hits: Mask, boat: int | None) -> Mask:
+    grid = rules.grid
+    is_straight = rules.all_straight if boat is None else rules.boats[boat].form == STRAIGHT
+    steps = (grid.left_and_right, grid.above_and_below) if is_straight else (rules.onward,)
+    length = grid.size if boat is None else rules.fleet[boat]
+    runs = [_grow(1 << square, step, hits, length) for square in squares_of(ends) for step in steps]
+    return max(runs, key=int.bit_count, default=0)
 
 
 def _grow(line: Mask, step: Callable[[Mask], Mask], hits: Mask, length: int) -> Mask:
@@ -155,23 +154,35 @@ def _around_hits(chart: Chart, hits: Mask) -> Iterator[Mask]:
     grid = chart.rules.grid
     across, down = hits & grid.left_and_right(hits), hits & grid.above_and_below(hits)
     yield grid.left_and_right(across) | grid.above_and_below(down)
-    yield grid.beside(hits & ~across & ~down)
+    lone = hits & ~across & ~down
+    if not chart.rules.all_straight:
+        yield from _around_bent_hits(chart, hits, lone)
+        return
+    yield grid.beside(lone)
     if chart.rules.touching and chart.rules.sinking != "silent":
         yield grid.beside(hits)  # a closed line that has not sunk is several boats side by side
 
 
+def _around_bent_hits(chart: Chart, hits: Mask, lone: Mask) -> Iterator[Mask]:
+    """Any neighbour may carry a boat on. Two hits that meet only at a corner suggest more so."""
+    grid, onward = chart.rules.grid, chart.rules.onward
+    yield grid.corners_of(lone & grid.corners_of(lone)) & onward(lone) & ~grid.beside(hits)
+    yield grid.beside(hits)
+    yield onward(hits)
+
+
 def _around_volleys(chart: Chart) -> Iterator[Mask]:
-    grid = chart.rules.grid
+    rules = chart.rules
     if chart.damage is None:
         for volley in reversed(_volleys_since_all_was_explained(chart)):
-            yield grid.beside(volley)
+            yield rules.onward(volley)
         return
-    for boat, length in enumerate(chart.rules.fleet):
+    for boat, length in enumerate(rules.fleet):
         if 0 < chart.damage[boat] < length:
             volleys = [r.volley for r in chart.reports if r.damage and r.damage[boat]]
-            probes = grid.beside(sum(volleys))
+            probes = rules.onward(sum(volleys))
             for volley in volleys:
-                probes &= _in_line_with(grid, volley, length - 1)
+                probes &= _within_reach(rules, boat, volley)
             yield probes
 
 
@@ -188,9 +199,13 @@ def _volleys_since_all_was_explained(chart: Chart) -> list[Mask]:
     return volleys
 
 
-def _in_line_with(grid: Grid, squares: Mask, reach: int) -> Mask:
-    across = down = squares
-    for _ in range(reach):
-        across |= grid.left_and_right(across)
-        down |= grid.above_and_below(down)
+def _within_reach(rules: Rules, boat: int, squares: Mask) -> Mask:
+    """Where the rest of a boat may lie, if it is on one of these squares."""
+    grid, across, down = rules.grid, squares, squares
+    for _ in range(rules.fleet[boat] - 1):
+        if rules.boats[boat].form == STRAIGHT:
+            across |= grid.left_and_right(across)
+            down |= grid.above_and_below(down)
+        else:
+            across |= rules.onward(across)
     return across | down

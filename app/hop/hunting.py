@@ -2,8 +2,8 @@
 
 Three things count besides the chance of a find.
 
-- The *net*: every n-th diagonal, which no boat of length n can avoid. For a 2-boat the nets are the
-  two colours of a checkerboard. He leans towards those that are nearest to finished.
+- The *net*: every n-th diagonal, which no boat with n squares in a line can avoid. For n = 2 the
+  nets are the two colours of a checkerboard. He leans towards those that are nearest to finished.
 - The *sweep*: firing at the likeliest square leaves scraps of water that each cost a shot later. So
   he guesses his later shots from their worth, and credits a square only with the places that they
   would miss. Repeated, this mean-field iteration settles into a sweep that wastes few shots.
@@ -110,19 +110,20 @@ def plan_hunt(prospects: Prospects) -> Hunt:
     chances, boat = prospects.hidden[places], position.boat[places]
     cover = position.cover.take(places, axis=0)
     lengths = np.array(rules.fleet, np.float32)[boat]
-    hidden = [rules.fleet[b] for b in (np.bincount(boat, chances) > _LIKELY_HIDDEN).nonzero()[0]]
+    runs = [shape.run for shape in rules.boats]
+    hidden = [runs[b] for b in (np.bincount(boat, chances) > _LIKELY_HIDDEN).nonzero()[0]]
 
     urgent = chances * (2 / lengths) ** weights.urgency
     finds = urgent @ cover
     typical = finds @ finds / finds.sum()
     finds /= typical
-    net = _net(prospects, hidden, cover, lengths, weights)
+    net = _net(prospects, hidden, cover, np.array(runs, np.float32)[boat], weights)
     around = finds @ _neighbours(rules.grid) - _USUAL_NEIGHBOURS
     worth = _sweep(cover, urgent / typical, net, weights)
     worth += (weights.find + weights.open_water * around) * finds
     worth += (weights.net + weights.net_per_boat * len(hidden)) * net
     if len(hidden) > 1 and not rules.touching:
-        cleared = position.table.berth.take(position.rows[places], axis=0) @ finds
+        cleared = position.table.berth(position.rows[places]) @ finds
         worth += weights.berth * (chances * cleared) @ cover
     return Hunt(worth * prospects.style_weight * (typical / (typical + weights.fade)), net)
 
@@ -139,7 +140,7 @@ def _neighbours(grid: Grid) -> Floats:
 
 
 def _net(
-    prospects: Prospects, hidden: list[int], cover: Floats, lengths: Floats, weights: Weights
+    prospects: Prospects, hidden: list[int], cover: Floats, runs: Floats, weights: Weights
 ) -> Floats:
     """How surely each square is in his net, by a softmax over the shots that each net needs.
 
@@ -147,11 +148,11 @@ def _net(
     """
     grid = prospects.position.rules.grid
     meshes = sorted(set(hidden))
-    possible = (np.array(meshes, np.float32)[:, None] == lengths).astype(np.float32) @ cover > 0
+    possible = (np.array(meshes, np.float32)[:, None] == runs).astype(np.float32) @ cover > 0
     costs = possible * (prospects.plausible * (1 - weights.hit_discount * prospects.hit_chances))
     net = np.zeros(grid.size, np.float32)
     for mesh, cost in zip(meshes, costs, strict=True):
-        if mesh > 1:  # no net catches a 1-boat
+        if mesh > 1:  # no net catches a 1-boat, or a seaplane
             nets = _nets(grid, mesh)
             shots = nets @ cost
             if prospects.net_handicaps is not None:

@@ -94,7 +94,8 @@ def is_quick(level: Level, rules: Rules) -> bool:
     if level == Level.HARD:
         return has_preset_table(rules) and not rules.pooled
     if level == Level.MEDIUM:
-        return not rules.pooled or len(rules.fleet) * rules.grid.size <= _QUICK_SALVO
+        is_small = rules.all_straight and len(rules.fleet) * rules.grid.size <= _QUICK_SALVO
+        return not rules.pooled or is_small
     return level != Level.MASTER
 
 

@@ -1,10 +1,13 @@
 """What Master remembers of one player's finished games on one size of lake.
 
 A memory is at most `MEMORY_BYTES` of ASCII: `FLEET FLEET ...|HUNT HUNT ...`, oldest first. A square
-is two letters, for its column and row. A fleet lists each boat's two ends, and a hunt its shots.
+is two letters, for its column and row. A hunt lists its shots, and a fleet its boats: one that
+lies straight by its two ends, and any other by all its squares, in brackets.
+
 Stored games hold memories, so this format must stay readable.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from string import ascii_lowercase
@@ -21,6 +24,7 @@ Hunt: TypeAlias = tuple[Square, ...]  # a game's shots in order, less those besi
 
 _FLEET_BYTES, _HUNT_BYTES = 420, 600  # the usual fleet twenty times, and three to ten hunts
 MEMORY_BYTES = _FLEET_BYTES + _HUNT_BYTES + 1
+_BOAT = re.compile(rb"\([a-z]+\)|[a-z]{4}")
 _LONGEST_HUNT = 99
 _FEWEST_SHARED = 10  # squares, for two hunts to be compared
 _SAME_ORDER = 0.8  # the share of pairs of squares that two hunts must take in the same order
@@ -73,8 +77,8 @@ class Memory(NamedTuple):
 def remember(memory: bytes, fleet: Layout, shots: Chart) -> bytes:
     """Add a finished game: where the player hid, and the chart of the shots that they fired."""
     grid = shots.rules.grid
-    ends = [end for boat in fleet.boats for end in ends_of(boat)]
-    return merge_memories(memory, _letters(grid, ends) + b"|" + _letters(grid, hunt_of(shots)))
+    boats = b"".join([_write_boat(grid, boat) for boat in fleet.boats])
+    return merge_memories(memory, boats + b"|" + _letters(grid, hunt_of(shots)))
 
 
 def merge_memories(older: bytes, newer: bytes) -> bytes:
@@ -88,7 +92,9 @@ def recall(memory: bytes, grid: Grid) -> Memory:
     fleets, hunts = _split(memory)
     return Memory(
         grid,
-        tuple(_fleet(grid, _squares(grid, word)) for word in fleets),
+        tuple(
+            Layout(tuple(_read_boat(grid, text) for text in _BOAT.findall(word))) for word in fleets
+        ),
         tuple(_squares(grid, word) for word in hunts),
     )
 
@@ -117,7 +123,8 @@ def _traits(grid: Grid, fleet: Layout) -> set[tuple[Habit, str]]:
     columns, rows = zip(*map(grid.position, squares_of(fleet.occupied)), strict=True)
     left, right, top, bottom = min(columns), max(columns) + 1, min(rows), max(rows) + 1
     inland = mask_of(s for s in range(grid.size) if grid.with_margin(1 << s).bit_count() == 9)
-    ways = {grid.lies_down(boat) for boat in fleet.boats if boat.bit_count() > 1}
+    longer = [boat for boat in fleet.boats if boat.bit_count() > 1]
+    ways = {grid.lies_down(boat) if grid.is_line(boat) else None for boat in longer}
     traits = {
         (Habit.SHORE, ""): all(boat & ~inland for boat in fleet.boats),
         (Habit.ONE_SIDE, "left"): right <= grid.width / 2,
@@ -140,7 +147,7 @@ def hunt_of(shots: Chart) -> Hunt:
     hunt: list[Square] = []
     hits = 0
     for report in shots.reports:
-        follow_ups = shots.rules.grid.beside(hits)
+        follow_ups = shots.rules.onward(hits)
         hunt += [square for square in report.squares if not follow_ups >> square & 1]
         hits |= report.volley & shots.hits
     return tuple(hunt[:_LONGEST_HUNT])
@@ -185,5 +192,12 @@ def _squares(grid: Grid, letters: bytes) -> tuple[Square, ...]:
     return tuple(row * grid.width + column for column, row in zip(columns, rows, strict=True))
 
 
-def _fleet(grid: Grid, ends: tuple[Square, ...]) -> Layout:
-    return Layout(tuple(grid.line(*pair) for pair in zip(ends[::2], ends[1::2], strict=True)))
+def _write_boat(grid: Grid, boat: Mask) -> bytes:
+    if grid.is_line(boat):
+        return _letters(grid, ends_of(boat))
+    return b"(%b)" % _letters(grid, squares_of(boat))
+
+
+def _read_boat(grid: Grid, text: bytes) -> Mask:
+    squares = _squares(grid, text.strip(b"()"))
+    return mask_of(squares) if text.startswith(b"(") else grid.line(*squares)

@@ -15,9 +15,9 @@ _WORTHLESS = -1.0
 
 
 def legal_scores(chart: Chart, scores: Floats) -> Floats:
-    """A copy in which fired squares never win, and dimmed water only when nothing else is left."""
+    """A copy in which land and fired squares never win, and dimmed water only as a last resort."""
     size = chart.rules.grid.size
-    legal = np.where(flags_of(chart.fired, size), -np.inf, scores)
+    legal = np.where(flags_of(chart.fired | chart.rules.land, size), -np.inf, scores)
     if chart.wrecks:
         legal[flags_of(chart.dimmed, size)] = _WORTHLESS
     return legal

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.engine import Chart
+from app.hop.geometry import can_study
 from app.hop.habits import habits_of
 from app.hop.style import style_of
 from app.solver.beliefs import place_chances
@@ -30,6 +31,8 @@ class Prospects(NamedTuple):
         position = Position.of(chart, candidates(chart))
         chances, cover = place_chances(position).astype(np.float32), position.cover
         plausible: Floats | float = 1.0
+        if (memory or style is not None) and not can_study(chart.rules):
+            style, memory = None, b""
         if memory and len(chances) and (habits := habits_of(chart.rules, memory)):
             shuffled, chances = chances, habits.reweigh(chart, position, chances)
             plausible = np.minimum(chances @ cover / (shuffled @ cover + _TINY), 1)

@@ -76,7 +76,7 @@ class Style:
 
     def __init__(self, rules: Rules, seed: int) -> None:
         self._tuning = tuning = _TOUCHING if rules.touching else _APART
-        rng, size, cover = np.random.default_rng(seed), rules.grid.size, table_of(rules).cover
+        rng, size, cover = np.random.default_rng(seed), rules.grid.size, table_of(rules).cover()
         position = np.indices((rules.height, rules.width)).reshape(2, size)
         sides = 2 * position / position.max(axis=1, keepdims=True) - 1
         style_weight = rng.normal(0, tuning.area, size) + rng.normal(0, tuning.side, 2) @ sides
@@ -117,12 +117,13 @@ def _lean(rules: Rules, tuning: _Tuning, wrecks: Mask) -> Floats:
     cover = geometry.cover
     cleared = flags_of(rules.berth(wrecks), rules.grid.size).astype(np.float32)
     is_free = cover @ cleared == 0
-    crowding = ((geometry.own.T * is_free) @ cover @ cover.T)[table.boat, np.arange(len(cover))]
-    smallest = np.array(rules.fleet)[table.boat] == min(rules.fleet)
+    by_boat = (geometry.own.T * is_free) @ cover
+    crowding = (by_boat @ table.distinct_cover.T)[table.boat, table.distinct]
+    lengths = np.array(rules.fleet)[table.boat]
     lean: Floats = (
         tuning.along_shore * geometry.along_shore
-        + tuning.smallest_in_corner * (smallest & geometry.in_corner)
-        - tuning.small_berth * (table.berth @ (1 - cleared))
-        - tuning.rare * np.log(crowding.clip(1) / cover.sum(axis=1) ** 2)
+        + tuning.smallest_in_corner * ((lengths == lengths.min()) & geometry.in_corner)
+        - tuning.small_berth * (table.distinct_berth @ (1 - cleared))[table.distinct]
+        - tuning.rare * np.log(crowding.clip(1) / lengths.astype(np.float32) ** 2)
     )
     return lean

@@ -1,6 +1,11 @@
 """What the boats are called. No two boats of a fleet share a name."""
 
-from app.i18n.language import N_, _, cached_by_language
+from collections.abc import Callable
+
+from app.engine.naming import boat_named
+from app.engine.shapes import BENDY, STRAIGHT, Shape
+from app.i18n import formats
+from app.i18n.language import N_, _, cached_by_language, ngettext
 
 _BY_LENGTH = {
     # Translators: boats, from one square long to ten. No two may share a name.
@@ -26,6 +31,24 @@ def boat_name(length: int, nth: int) -> str:
     return f"{name} {lap + 1}" if lap else name
 
 
+def seaplane_name(nth: int) -> str:
+    return f"{_('Seaplane')} {nth + 1}" if nth else _("Seaplane")
+
+
 @cached_by_language(256)
-def boat_names(fleet: tuple[int, ...]) -> tuple[str, ...]:
-    return tuple(boat_name(length, fleet[:n].count(length)) for n, length in enumerate(fleet))
+def boat_names(boats: tuple[Shape, ...]) -> tuple[str, ...]:
+    named = (boat_named(boats, boat) for boat in range(len(boats)))
+    return tuple(NAMERS[code](**dict(values)) for code, values in named)
+
+
+def shape_in_words(shape: Shape) -> str:
+    """For those who cannot see its picture."""
+    # Translators: read aloud after a boat’s name, as are the next two.
+    long = ngettext("%(num)s square long", "%(num)s squares long", shape.size)
+    if shape.form in (STRAIGHT, BENDY):
+        return long if shape.form == STRAIGHT else _("%(length)s, bendy", length=long)
+    squares = (formats.square(f"{'ABCDE'[x]}{y + 1}") for x, y in shape.poses[0])
+    return _("shaped like the squares %(squares)s", squares=formats.listed(squares))
+
+
+NAMERS: dict[str, Callable[..., str]] = {"boat": boat_name, "seaplane": seaplane_name}  # by code

@@ -47,6 +47,27 @@ SENTENCES: dict[str, str | Nn_] = {
         "No way was found to fit so crowded a fleet in the %(width)s×%(height)s lake. Try a "
         "bigger lake, letting boats touch, or fewer boats."
     ),
+    # Translators: "why" is whole sentences. %(boat)s is a boat’s name, here and below.
+    "no_room_from": N_("%(why)s Placed one by one, the first with no room is: %(boat)s."),
+    "no_place": N_("%(boat)s: there is no place for it in this %(width)s×%(height)s lake."),
+    # Translators: leave straight, bendy and the picture as they are typed.
+    "unknown_shape": N_("%(boat)s: a shape is straight, bendy, or a picture like “xxx/x..”."),
+    "bendy_too_long": N_("%(boat)s: a bendy boat can be up to %(most)s squares long."),
+    "picture_too_large": N_("%(boat)s: its picture must fit in %(most)s×%(most)s squares."),
+    "picture_disagrees": N_(
+        "%(boat)s: the fleet gives its size as %(size)s, but its picture as %(given)s."
+    ),
+    "picture_not_joined": N_("%(boat)s: its squares must all join, by sides or corners."),
+    # Translators: "why" is a whole sentence.
+    "bad_island": N_("An island cannot be there. %(why)s"),
+    "too_many_islands": N_(
+        "Islands can cover up to a quarter of the lake. That is %(most)s here, not %(given)s."
+    ),
+    "drawing_is_no_boat": N_(
+        "The boat that you drew can have up to %(most)s squares, all joined by sides or corners."
+    ),
+    "rule_book_full": N_("You can keep up to %(most)s sets of rules. Delete one first."),
+    "rules_name_taken": N_("You have other rules with that name. Choose another."),
     "unknown_preset": N_("The presets are %(presets)s."),
     "width_unreadable": N_("Type the width as a number of squares, like 10."),
     "height_unreadable": N_("Type the height as a number of squares, like 10."),
@@ -67,6 +88,10 @@ SENTENCES: dict[str, str | Nn_] = {
         "%(boat)s: it needs %(num)s square.",
         "%(boat)s: it needs %(num)s squares in a straight line.",
     ),
+    "boat_not_joined": N_("%(boat)s: it needs squares that join by their sides, %(num)s in all."),
+    "boat_not_as_drawn": N_("%(boat)s: it needs the shape that the rules give it."),
+    "boat_on_island": N_("%(boat)s: it would lie on the island at %(square)s."),
+    "fired_at_island": N_("An island cannot be fired at: %(squares)s."),
     "boats_overlap": N_("Two boats would overlap: %(first)s and %(second)s."),
     "boats_touch": N_("Two boats would touch: %(first)s and %(second)s."),
     "boat_repeats_square": N_("A boat lists the same square twice."),
@@ -103,6 +128,7 @@ SENTENCES: dict[str, str | Nn_] = {
     "fleet_sunk": N_("The whole fleet is sunk, so there is nothing to fire at."),
     "impossible_reports": N_("No layout of the fleet fits all these reports."),
     "volley_repeats_square": N_("Volley %(volley)s fires at a square for the second time."),
+    "volley_on_island": N_("Volley %(volley)s fires at an island."),
     "hits_do_not_add_up": N_("The hits of volley %(volley)s do not add up under these rules."),
     "sinkings_do_not_add_up": N_("The sinkings of volley %(volley)s cannot be right."),
     "damage_for_each_boat": N_("A volley's damage has one number for each boat of the fleet."),

@@ -6,14 +6,15 @@ from typing import Any
 from app.engine import Message
 from app.engine.messages import Value
 from app.i18n import coaching, formats, refusals
-from app.i18n.boats import boat_name
+from app.i18n.boats import NAMERS
 from app.i18n.language import ENGLISH, Nn_, _, ngettext, speaking
 
 SENTENCES: dict[str, str | Nn_] = refusals.SENTENCES | coaching.SENTENCES
 _FORMATS: dict[str, Callable[..., str]] = {
-    "boat": boat_name,
+    **NAMERS,
     "chance": formats.chance,
     "square": formats.square,
+    "squares": lambda names: formats.listed(map(formats.square, names)),
     "text": lambda text: text,  # a hint that was stored as English, in format 1
 }
 

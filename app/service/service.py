@@ -32,6 +32,7 @@ from app.service.games.totals import totals_index
 from app.service.matchmaking import Matchmaking
 from app.service.rooms.model import rooms_of_index
 from app.service.rooms.rooms import Rooms
+from app.service.rule_books import RuleBooks
 from app.service.spectating import Spectating
 from app.service.upgrade import Upgrade
 from app.storage import open_store
@@ -69,6 +70,7 @@ class Service:
         self.rematches = Rematches(core, cache, games)
         self.reactions = Reactions(core, cache)
         self.names = Names(core)
+        self.rule_books = RuleBooks(core)
         self.matchmaking = Matchmaking(core, cache, games)
         self.rooms = Rooms(core, cache, games, dealer, contests)
         merging = Merging(core, cache)

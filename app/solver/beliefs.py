@@ -2,17 +2,18 @@
 
 A boat's places are grouped by the demands that they meet. A *sharing* gives each boat one group, so
 that together they meet all the demands. Within a sharing the boats only have to keep out of each
-other's way, which belief propagation settles pair by pair. One round is exact for two boats. Where
-more must keep apart it pushes them too far from the middle, and a second, damped round mends that.
+other's way, which belief propagation settles pair by pair. One round is exact for two straight
+boats. Where more must keep apart it pushes them too far from the middle, and a second, damped round
+mends that.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from app.solver.clashes import can_count_clashes, clashes
 from app.solver.density import rough_chances
-from app.solver.places import Flags, Floats, Indices, PlaceTable
+from app.solver.places import Floats, Indices
 from app.solver.position import Position
 
 _MOST_CELLS = 3_000_000  # in any one array, which bounds both time and memory
@@ -34,11 +35,11 @@ class _Groups(NamedTuple):
 
 
 def place_chances(position: Position) -> Floats:
-    """Falls back on a rougher estimate where the sharings are too many to weigh, or none works."""
+    """Falls back on a rougher estimate where there is too much to weigh, or no sharing works."""
     roaming = int(np.count_nonzero(np.bincount(position.boat) > 1))
     # A last roaming boat with nothing to explain is equally likely in each of its places.
     interact = roaming > 1 or (roaming and len(position.demands))
-    chances = _weighed(position, roaming) if interact else None
+    chances = _weighed(position, roaming) if interact and can_count_clashes(position) else None
     return rough_chances(position) if chances is None else chances
 
 
@@ -90,7 +91,7 @@ def _groups(position: Position) -> _Groups | None:
 def _clear(position: Position, group: Indices, boat: Indices, weights: Floats) -> Floats:
     """Group × place: the share of the group's weight that leaves room for the place."""
     totals = np.bincount(group, weights).astype(np.float32)
-    clear: Floats = 1 - _clashes(position, group, len(boat), weights) / totals[:, None]
+    clear: Floats = 1 - clashes(position, group, len(boat), weights) / totals[:, None]
     clear[boat[:, None] == position.boat] = 1
     return clear
 
@@ -122,52 +123,3 @@ def _sharings(groups: _Groups, demands: Floats) -> tuple[Floats, Floats]:
         chosen[np.arange(len(parent)), own[option]] = 1
     likely = weight > _NEGLIGIBLE * weight.max(initial=0)
     return chosen[likely], weight[likely]
-
-
-class _Corners(NamedTuple):
-    """Indices into four planes of points, with a row for each term and a column for each place."""
-
-    of_berth: Indices
-    of_place: Indices
-    running_total: Floats  # point × point
-
-
-def _clashes(position: Position, group: Indices, groups: int, weights: Floats) -> Floats:
-    """Group × place: the group's weight that clashes with the place, by summed-area tables.
-
-    Places and their berths are rectangles. Along one axis, a berth meets a place if it starts by
-    the place's end and has not stopped by the place's start. Multiplying the two axes gives four
-    terms, each a running total of the berths' corners.
-    """
-    of_berth, of_place, running_total = _corners(position.table)
-    points = len(running_total)
-    slots = of_berth.take(position.rows, axis=1) + group * (4 * points)
-    corners = np.bincount(slots.ravel(), np.concatenate([weights] * 4), groups * 4 * points)
-    totals = (corners.astype(np.float32).reshape(-1, points) @ running_total).reshape(groups, -1)
-    terms = totals.take(of_place.take(position.rows, axis=1), axis=1)
-    counts: Floats = terms[:, 0] - terms[:, 1] - terms[:, 2] + terms[:, 3]
-    return counts
-
-
-@lru_cache(maxsize=4)
-def _corners(table: PlaceTable) -> _Corners:
-    width, height = table.grid.width, table.grid.height
-    left, top, right, bottom = _bounds(table.berth, width)
-    of_berth = _points((left, right + 1), (top, bottom + 1), width, height)
-    left, top, right, bottom = _bounds(table.cover, width)
-    of_place = _points((right, left), (bottom, top), width, height)
-    down, across = (np.triu(np.ones((side + 1,) * 2, np.float32)) for side in (height, width))
-    return _Corners(of_berth, of_place, np.kron(down, across))
-
-
-def _bounds(rectangles: Flags, width: int) -> tuple[Indices, Indices, Indices, Indices]:
-    top, left = np.divmod(rectangles.argmax(axis=1), width)
-    bottom, right = np.divmod(rectangles.shape[1] - 1 - rectangles[:, ::-1].argmax(axis=1), width)
-    return left, top, right, bottom
-
-
-def _points(
-    columns: tuple[Indices, Indices], rows: tuple[Indices, Indices], width: int, height: int
-) -> Indices:
-    points = np.array([row * (width + 1) + column for row in rows for column in columns])
-    return points + np.arange(4)[:, None] * (width + 1) * (height + 1)

@@ -94,11 +94,15 @@ class ExactCover:
 
         self.needs = PackedCounts(counts.tolist())
         self.takes = self.needs.pack(claims)
-        self.first_claim: Floats = claims[np.arange(len(claims)), first_need].astype(float)
+        # What taking a place multiplies a partial layout's weight by.
+        self.factor: Floats = claims[np.arange(len(claims)), first_need].astype(float)
+        if position.stands_for is not None:
+            self.factor *= position.stands_for[chosen]
+        self.has_every_place = position.stands_for is None
         self.options = _words(first_need == np.arange(len(counts))[:, None])
         self.first_word = np.searchsorted(first_need, range(len(counts) + 1)) // _WORD
-        self.cover = _words(table.cover[rows])
-        self.clear = _clear_of(table.berth[rows], table.cover[rows])
+        self.cover = _words(table.cover(rows))
+        self.clear = _clear_of(table.berth(rows), table.cover(rows))
         self.promise = _promise(claims, counts, len(demands))
         self.slack, self.waste = _slack(claims, counts, len(demands))
 
@@ -189,7 +193,7 @@ def census(problem: ExactCover, breadth: int, rng: np.random.Generator) -> Censu
         promise=np.ones(1),
         slack=np.array([problem.slack]),
     )
-    complete, work = True, 0
+    complete, work = problem.has_every_place, 0
     for to_place in range(problem.boats, 0, -1):
         if complete and to_place < problem.boats - 1:
             partials = _merged(partials)
@@ -274,7 +278,7 @@ def _grown(problem: ExactCover, partials: _Partials, parent: Indices, place: Ind
         grown.occupied | problem.cover.take(place, axis=1),
         grown.free & problem.clear[len(problem.clear) - len(grown.free) :].take(place, axis=1),
         grown.counts_left - problem.takes.take(place, axis=1),
-        grown.weight * problem.first_claim[place],
+        grown.weight * problem.factor[place],
         grown.promise * problem.promise[place],
         grown.slack - problem.waste[place],
     )

@@ -22,6 +22,8 @@ def check_reports(chart: Chart) -> None:
     for number, report in enumerate(chart.reports, start=1):
         if (report.volley & ~fired).bit_count() != len(report.shots):
             raise Contradiction("volley_repeats_square", volley=number)
+        if report.volley & rules.land:
+            raise Contradiction("volley_on_island", volley=number)
         fired |= report.volley
         if not _hits_agree(rules, report):
             raise Contradiction("hits_do_not_add_up", volley=number)

@@ -108,7 +108,7 @@ def _samples(
     samples = [sample(breadth)]
     for wider in _WIDER_BREADTHS:
         few = samples[0].layouts * problem.orderings <= 3 * EXACT_UP_TO * effort
-        if few and not samples[0].complete:
+        if few and problem.has_every_place and not samples[0].complete:
             breadth = min(int(wider * effort), int(allowance / 6))
             samples = [sample(breadth)]
     while not samples[-1].complete and not _settled(samples, tolerance):

@@ -20,7 +20,7 @@ def density(chart: Chart) -> Floats:
 
 def rough_chances(position: Position) -> Floats:
     """Share each open hit among the places on it, and spread the rest of each boat evenly."""
-    even: Floats = 1 / np.bincount(position.boat)[position.boat]
+    even = position.even_chances()
     if not len(position.demands):
         return even
     claims = position.claims
@@ -29,7 +29,7 @@ def rough_chances(position: Position) -> Floats:
     shares = position.demands / (appeal @ claims + _TINY)
     explaining = appeal * (claims @ shares) / np.maximum(claimed, 1)
     busy = position.boat_totals(explaining)
-    idle = claimed == 0
-    spread = idle * np.maximum(1 - busy, 0.01) / np.maximum(position.boat_totals(idle * 1.0), 1)
+    idle = (claimed == 0) * (1.0 if position.stands_for is None else position.stands_for)
+    spread = idle * np.maximum(1 - busy, 0.01) / np.maximum(position.boat_totals(idle), 1)
     chances: Floats = explaining + spread
     return chances

@@ -1,11 +1,12 @@
 """Every place of every boat of a fleet, numbered so that a set of places is one int."""
 
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import accumulate, pairwise
-from operator import and_
+from operator import and_, attrgetter
 from typing import TypeAlias
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from app.engine import PRESETS, Grid, Mask, Rules, squares_of
@@ -16,25 +17,60 @@ Indices: TypeAlias = NDArray[np.intp]
 Floats: TypeAlias = NDArray[np.floating]
 Flags: TypeAlias = NDArray[np.bool_]
 
+_ALL = slice(None)
+_MOST_BYTES_KEPT = 100_000_000  # the largest table takes about 60 MB, and most take under 5
+
 
 class PlaceTable:
-    """One row per boat and place, boat by boat in fleet order. Get one from `table_of`."""
+    """One row per boat and place, boat by boat in fleet order. Get one from `table_of`.
+
+    Like boats have the same places, so the larger arrays hold each *distinct* place once.
+    """
 
     def __init__(self, grid: Grid, water: Mask, boats: tuple[Shape, ...], touching: bool) -> None:
-        self.grid, self.boats = grid, boats
-        places = {shape: shape.places_within(grid, water) for shape in boats}
-        self.masks = [place for shape in boats for place in places[shape]]
-        self.berths = self.masks if touching else [grid.with_margin(m) for m in self.masks]
-        counts = [len(places[shape]) for shape in boats]
+        self.grid, self.water, self.boats = grid, water, boats
+        masks: list[Mask] = []
+        self.spans: dict[Shape, slice] = {}  # of the distinct places
+        for shape in dict.fromkeys(boats):
+            own = shape.places_within(grid, water)
+            self.spans[shape] = slice(len(masks), len(masks) + len(own))
+            masks += own
+        berths = masks if touching else [grid.with_margin(mask) for mask in masks]
+        self.distinct_cover = flags_of_each(masks, grid.size)
+        self.distinct_berth = flags_of_each(berths, grid.size)
+
+        spans = [self.spans[shape] for shape in boats]
+        counts = [span.stop - span.start for span in spans]
+        self.masks = [mask for span in spans for mask in masks[span]]
+        self.berths = [berth for span in spans for berth in berths[span]]
         self.starts = [0, *accumulate(counts)]
         self.of_boat = [(1 << stop) - (1 << start) for start, stop in pairwise(self.starts)]
         self.everything: PlaceSet = sum(self.of_boat)
         self.boat: Indices = np.repeat(np.arange(len(boats)), counts)
-        self.cover = flags_of_each(self.masks, grid.size)
-        self.berth = self.cover if touching else flags_of_each(self.berths, grid.size)
+        self.distinct: Indices = np.concatenate([np.arange(s.start, s.stop) for s in spans])
         # For each square: the places on it, and those that would have to keep it empty.
-        self.on = [bits_of(column) for column in self.cover.T]
-        self.next_to = [bits_of(column) for column in (self.berth & ~self.cover).T]
+        self.on = self._by_square(self.distinct_cover)
+        self.next_to = self._by_square(self.distinct_berth & ~self.distinct_cover)
+
+    def _by_square(self, flags: Flags) -> list[PlaceSet]:
+        own = {
+            shape: list(map(bits_of, flags[span].T.copy())) for shape, span in self.spans.items()
+        }
+        parts = list(zip(map(own.__getitem__, self.boats), self.starts, strict=False))
+        return [sum([sets[s] << start for sets, start in parts]) for s in range(self.grid.size)]
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly."""
+        rows, distinct, squares = len(self.masks), len(self.distinct_cover), self.grid.size
+        return rows * (32 + squares // 4) + distinct * (150 + 2 * squares)
+
+    def cover(self, rows: Indices | slice = _ALL) -> Flags:
+        """Place × square."""
+        return self.distinct_cover.take(self.distinct[rows], axis=0)
+
+    def berth(self, rows: Indices | slice = _ALL) -> Flags:
+        return self.distinct_berth.take(self.distinct[rows], axis=0)
 
     def on_any(self, squares: Mask) -> PlaceSet:
         return _union(self.on, squares)
@@ -58,10 +94,6 @@ class PlaceTable:
 
     def rows(self, places: PlaceSet) -> Indices:
         return flags_of(places, len(self.masks)).nonzero()[0]
-
-    def masks_by_boat(self, places: PlaceSet) -> tuple[tuple[Mask, ...], ...]:
-        rows = [squares_of(places & own) for own in self.of_boat]
-        return tuple(tuple(self.masks[row] for row in own) for own in rows)
 
     def squares_under(self, places: PlaceSet) -> Mask:
         return sum([1 << square for square, on in enumerate(self.on) if on & places])
@@ -105,5 +137,12 @@ def _union(sets: list[PlaceSet], squares: Mask) -> PlaceSet:
     return places
 
 
-_PRESET_TABLES = {lake: PlaceTable(*lake) for lake in set(map(_lake_of, PRESETS.values()))}
-_house_table = lru_cache(maxsize=8)(PlaceTable)  # the largest takes about 12 MB
+# Hard plays these on the event loop. Those of shaped boats are larger, and stay in the workers.
+_PRESET_TABLES = {
+    lake: PlaceTable(*lake) for lake in {_lake_of(r) for r in PRESETS.values() if r.all_straight}
+}
+
+
+@cached(LRUCache(_MOST_BYTES_KEPT, getsizeof=attrgetter("nbytes")))
+def _house_table(grid: Grid, water: Mask, boats: tuple[Shape, ...], touching: bool) -> PlaceTable:
+    return PlaceTable(grid, water, boats, touching)

@@ -2,7 +2,7 @@
 import { all, byId, nameOf, on, onEveryRender, positionOf, squareIn } from "./page.js";
 
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const SHORTCUTS = { r: "turn", f: "fire" };
+const SHORTCUTS = { r: "turn", m: "flip", f: "fire" };
 let current = "A1";
 let byKeyboard = false;
 let openDialog = null;

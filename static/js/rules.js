@@ -1,5 +1,5 @@
 // The counters of House Rules, and keeping that form to the choices that are possible and would make a difference.
-import { byId, on } from "./page.js";
+import { all, byId, on } from "./page.js";
 import { recheckError } from "./rules/errors.js";
 import { countsOf, typedFleet } from "./rules/fleet.js";
 import { redrawPicture } from "./rules/picture.js";
@@ -17,7 +17,8 @@ function offerOptions(radios, isPointless, fallback) {
 function tidy() {
   // With a typed fleet that cannot be read, every choice stays open.
   const numbers = fleet.value.trim() && !countsOf(fleet.value, counts.length) ? [] : [...counts].map(countIn);
-  const boats = numbers.reduce((sum, number) => sum + number, 0);
+  const drawn = [...all('[name="picture_counts"]').map(countIn), Math.sign(all('[name="drawn"]:checked').length)];
+  const boats = numbers.length && [...numbers, ...drawn].reduce((sum, number) => sum + number);
   const oneBoat = boats === 1;
   touching.parentElement.hidden = nameHits.parentElement.hidden = oneBoat;
   byId("sinking").hidden = oneBoat; // its sinking ends the game
@@ -41,7 +42,7 @@ form.addEventListener("input", ({ target }) => {
   if (target.name === "counts" && fleet.value) fleet.value = typedFleet([...counts].map((counter) => counter.value));
   if (target === fleet) countsOf(fleet.value, counts.length)?.forEach((count, index) => (counts[index].value = count));
   tidy();
-  recheckError(form);
+  if (target.name !== "name") recheckError(form);
   if (target.closest(".house")) redrawPicture(form);
   if (target.value === "house") form.querySelector(".house").scrollIntoView({ block: "start" });
 });

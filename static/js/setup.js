@@ -1,6 +1,7 @@
 // Dragging a boat. This only previews the move: the server decides it, as it does for a tap.
 import { all, byId, nameOf, on, positionOf, squareIn } from "./page.js";
 import "./panning.js";
+import { pathOf, towFrom, towedTo } from "./towing.js";
 import "./wildlife.js";
 
 let drag = null;
@@ -15,36 +16,50 @@ on("pointerdown", ".editor button.aboard", (square, event) => {
   const hulls = all(".hull:not(.illegal)", water);
   const hull = hulls.find((each) => each.dataset.boat.split(" ").includes(square.value));
   const others = hulls.filter((each) => each !== hull).flatMap(squaresOf);
-  drag = { water, hull, others, from: square, step: [0, 0], x: event.clientX, y: event.clientY };
+  const isBendy = byId("boats").dataset.shapes?.split(" ")[hulls.indexOf(hull)] === "bendy";
+  const tow = isBendy ? towFrom(squaresOf(hull), positionOf(square.value)) : null;
+  drag = { water, hull, others, tow, from: square, step: [0, 0], x: event.clientX, y: event.clientY };
 });
 
 addEventListener("pointermove", (event) => {
   if (!drag) return;
-  const boat = squaresOf(drag.hull);
+  const moving = drag.tow ? [positionOf(drag.from.value)] : squaresOf(drag.hull);
   const corner = positionOf(all("[data-square]", drag.water).at(-1).dataset.square);
-  const moved = [event.clientX - drag.x, event.clientY - drag.y];
-  const [across, down] = moved.map((pixels, axis) =>
-    clamp(Math.round(pixels / drag.from.offsetWidth), -boat[0][axis], corner[axis] - boat.at(-1)[axis]),
-  );
-  if (across === drag.step[0] && down === drag.step[1]) return;
-  drag.step = [across, down];
-  drag.hull.setAttribute("transform", `translate(${across * 40} ${down * 40})`);
+  const step = [event.clientX - drag.x, event.clientY - drag.y].map((pixels, axis) => {
+    const along = moving.map((cell) => cell[axis]);
+    return clamp(Math.round(pixels / drag.from.offsetWidth), -Math.min(...along), corner[axis] - Math.max(...along));
+  });
+  if (`${step}` === `${drag.step}`) return;
+  drag.step = step;
+  const moved = moving.map(([x, y]) => [x + step[0], y + step[1]]);
+  if (drag.tow) return showTow(moved[0]);
+  drag.hull.setAttribute("transform", `translate(${step[0] * 40} ${step[1] * 40})`);
   drag.hull.classList.add("dragged");
-  drag.hull.classList.toggle("illegal", boat.some(([x, y]) => clashes(x + across, y + down)));
+  drag.hull.classList.toggle("illegal", moved.some(clashes));
 });
 
-function clashes(column, row) {
+function showTow(target) {
+  drag.tow = towedTo(drag.tow, target);
+  drag.hull.classList.add("towed");
+  const { ownerSVGElement: picture, namespaceURI } = drag.hull;
+  const line = picture.querySelector(".tow") ?? picture.appendChild(document.createElementNS(namespaceURI, "path"));
+  line.setAttribute("class", drag.tow.some(clashes) ? "tow illegal" : "tow");
+  line.setAttribute("d", pathOf(drag.tow));
+}
+
+function clashes([column, row]) {
   const gap = byId("boats").dataset.touching === "true" ? 0 : 1;
-  return drag.others.some(([x, y]) => Math.abs(x - column) <= gap && Math.abs(y - row) <= gap);
+  const isIsland = squareIn(drag.water, nameOf(column, row)).matches(".island");
+  return isIsland || drag.others.some(([x, y]) => Math.abs(x - column) <= gap && Math.abs(y - row) <= gap);
 }
 
 addEventListener("pointerup", () => {
   if (!drag?.step.some(Boolean)) return cancel();
-  const { from, step, water } = drag;
-  const [column, row] = positionOf(from.value);
+  const { from, step, water, tow } = drag;
+  const [column, row] = tow?.[0] ?? positionOf(from.value).map((start, axis) => start + step[axis]);
   drag = null;
-  dropped = from.value;
-  from.form.requestSubmit(squareIn(water, nameOf(column + step[0], row + step[1])));
+  dropped = { dragged_from: from.value, bent_to: (tow ?? []).map((cell) => nameOf(...cell)).join("-") };
+  from.form.requestSubmit(squareIn(water, nameOf(column, row)));
 });
 
 addEventListener("pointercancel", cancel);
@@ -56,15 +71,16 @@ function cancel() {
 
 function putBack(hull) {
   hull.removeAttribute("transform");
-  hull.classList.remove("dragged", "illegal");
+  hull.classList.remove("dragged", "illegal", "towed");
+  hull.ownerSVGElement?.querySelector(".tow")?.remove();
 }
 
 // A move that the server never confirmed is not in the form, so it must not stay on the lake.
 document.addEventListener("htmx:finally:request", () => {
-  for (const hull of all(".editor .hull.dragged")) if (hull !== drag?.hull) putBack(hull);
+  for (const hull of all(".editor .hull:is(.dragged, .towed)")) if (hull !== drag?.hull) putBack(hull);
 });
 
 document.addEventListener("htmx:config:request", ({ detail: { ctx } }) => {
-  if (dropped) ctx.request.body.set("dragged_from", dropped);
+  for (const field of Object.entries(dropped ?? {})) ctx.request.body.set(...field);
   dropped = null;
 });

@@ -17,6 +17,8 @@ LAKE = {
     "pooled": False,
     "name_hits": False,
     "sinking": "revealed",
+    "shapes": None,
+    "islands": [],
 }
 ROWS = [
     ["A1", "B1", "C1", "D1", "E1"],

@@ -1,5 +1,6 @@
 """Charts for the coach's tests and benchmarks."""
 
+from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
@@ -14,6 +15,15 @@ from tests.solver.charts import fire
 # Carrier, Battleship, Cruiser, Submarine and Destroyer, well apart.
 FLEET = "A1,B1,C1,D1,E1;J3,J4,J5,J6;C5,C6,C7;F8,G8,H8;F4,G4"
 ONLY_THE_DESTROYER_LEFT = ["A1 B1 C1", "D1 E1 J3", "J4 J5 J6", "C5 C6 C7", "F8 G8 H8"]
+
+
+def smaller(rules: Rules) -> Rules:
+    """On an 8×8 lake with four boats: the last four, or else four of those with shapes."""
+    kept = slice(1, 5) if rules.shapes else slice(-4, None)
+    shapes, islands = rules.shapes and rules.shapes[kept], rules.islands[:5]
+    return replace(
+        rules, width=8, height=8, fleet=rules.fleet[kept], shapes=shapes, islands=islands
+    )
 
 
 def chart_after(rules: Rules, *volleys: str, fleet: str = FLEET) -> Chart:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from app.engine import squares_of
 from app.web.pages.parts.charts import their_lake
 from tests.solver.charts import lines
 
@@ -35,6 +36,39 @@ def places_alone(chart):
     ]
 
 
+def is_roomy(rules, here, closed, size):
+    """Whether the gap at any of these squares has so many: in a line, if all boats are lines."""
+    closed |= rules.land
+    if rules.all_straight:
+        return any(place & here and not place & closed for place in lines(rules.grid, size))
+    for square in squares_of(here):
+        gap = 1 << square
+        for _ in range(size):
+            gap |= around(rules, gap) & ~closed
+        if gap.bit_count() >= size:
+            return True
+    return False
+
+
+def around(rules, squares):
+    """Those by which a boat could go on: at a corner too, if some boat has a square so joined."""
+    grid = rules.grid
+    return grid.with_margin(squares) & ~squares if _by_corners(rules) else grid.beside(squares)
+
+
+@lru_cache
+def _by_corners(rules):
+    examples = [rules.places(boat)[0] for boat in range(len(rules.fleet))]
+    return any(_piece(rules.grid, place) != place for place in examples)
+
+
+def _piece(grid, place):
+    piece = place & -place
+    for _ in range(place.bit_count()):
+        piece |= grid.beside(piece) & place
+    return piece
+
+
 class Seen:
     """A method for each code. `water` and `boats` are the squares that are drawn so."""
 
@@ -48,7 +82,7 @@ class Seen:
         lake = their_lake(chart, None)
         water = sum(found.squares for found in findings if not found.holds_boat)
         boats = sum(found.squares for found in findings if found.holds_boat)
-        return cls(chart, lake.misses | lake.dimmed | water, lake.hits | boats)
+        return cls(chart, lake.misses | lake.dimmed | lake.land | water, lake.hits | boats)
 
     def places(self, *boats):
         """Of these boats, or of them all."""
@@ -96,7 +130,8 @@ class Seen:
         return self.is_found(boat) and self.places(boat) == [place]
 
     def corner_of_boat(self, here, square):
-        return square & self.boats
+        are_lines = all(map(self.grid.is_line, self.through(square)))
+        return square & self.boats and are_lines
 
     def one_way_on(self, here, square):
         return all(not here & ~place for place in self.through(square))
@@ -112,8 +147,7 @@ class Seen:
 
     def gap_too_small(self, here, num):
         closed = self.water & ~here | self.chart.wrecks
-        roomy = any(place & here and not place & closed for place in lines(self.grid, num))
-        return num == min(self.lengths_to_find()) and not roomy
+        return num == min(self.lengths_to_find()) and not is_roomy(self.rules, here, closed, num)
 
     def would_touch(self, here, boat):
         return self.all_touch(self.places(boat), here)

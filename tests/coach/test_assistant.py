@@ -12,6 +12,7 @@ from app.engine.rules import Rules
 from app.engine.shuffle import shuffle
 from app.hop import Level
 from app.i18n import say
+from app.solver.places import table_of
 from tests.coach.claims import LONGEST_REMARK, UNCOUNTED
 from tests.coach.games import chart_after, charts_of_game
 from tests.solver.charts import after_random_shots, examples, fitting_layouts, legal_rules
@@ -97,7 +98,10 @@ def test_each_square_gets_its_simplest_reason(preset, volleys, square, boat, rea
 
 def test_a_boat_that_is_sunk_but_not_located_needs_no_gap():
     chart = chart_after(SALVO, "F4 J9 C3", "G4 J10 C2", "A8 B9 B10")
-    assert 4 in chart.sunk and len(certainty(chart, UNCOUNTED).places[4]) > 1
+    assert (
+        4 in chart.sunk
+        and (certainty(chart, UNCOUNTED).places & table_of(chart.rules).of_boat[4]).bit_count() > 1
+    )
     assert "needs 3 squares" in say(finding_at(chart, "A10").reason)
 
 

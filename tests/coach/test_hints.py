@@ -1,5 +1,4 @@
 import re
-from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
@@ -9,20 +8,22 @@ from app.coach.analysis import Analysis
 from app.coach.hints import hint, why_good
 from app.coach.review import judge
 from app.engine.grid import mask_of, squares_of
-from app.engine.messages import boat_named, chance_of, message, square_named
+from app.engine.messages import chance_of, message, square_named
+from app.engine.naming import boat_named
 from app.engine.presets import PRESETS
 from app.engine.report import announce
+from app.engine.shapes import Shape
 from app.engine.shuffle import shuffle
 from app.hop import Level
 from app.i18n import say
 from app.i18n.formats import chance
 from tests.coach.claims import LONGEST_REMARK
-from tests.coach.games import ONLY_THE_DESTROYER_LEFT, chart_after, shuffled_game
+from tests.coach.games import ONLY_THE_DESTROYER_LEFT, chart_after, shuffled_game, smaller
 
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_hint_is_a_legal_volley_that_the_review_approves_of(preset):
-    rules = replace(PRESETS[preset], width=8, height=8, fleet=PRESETS[preset].fleet[-4:])
+    rules = smaller(PRESETS[preset])
     any_fleet = shuffle(rules, Random(0))
     for chart, after in list(pairwise(shuffled_game(Level.MEDIUM, rules, seed=1)))[::4]:
         size = len(after.reports[-1].shots)
@@ -82,7 +83,11 @@ def test_a_volley_that_passes_over_a_likelier_square_says_why(preset):
 
 
 def test_a_stored_hint_that_is_no_longer_given_can_still_be_said():
-    values = {"square": square_named("H6"), "boat": boat_named((2,), 0), "chance": chance_of(0.2)}
+    values = {
+        "square": square_named("H6"),
+        "boat": boat_named([Shape(2)], 0),
+        "chance": chance_of(0.2),
+    }
     assert say(message("hint_corners", **values)) == "I would fire at H6. Chance of a hit: 20%."
 
 

@@ -12,7 +12,7 @@ from app.engine.presets import PRESETS
 from app.engine.rules import Rules
 from app.hop import Level
 from tests.coach.finished import POND_FLEET
-from tests.coach.games import chart_after, review_of, shuffled_game, verdict_on
+from tests.coach.games import chart_after, review_of, shuffled_game, smaller, verdict_on
 from tests.solver.charts import fitting_layouts
 
 LAKE, SALVO = PRESETS["lake"], PRESETS["salvo"]
@@ -45,7 +45,7 @@ def test_a_shot_scores_its_share_of_the_suggested_chance():
 @pytest.mark.parametrize("preset", PRESETS)
 def test_masters_own_choice_is_never_a_mistake(preset):
     """The review is not told who fired, and its Master has other dice."""
-    rules = replace(PRESETS[preset], width=8, height=8, fleet=PRESETS[preset].fleet[-4:])
+    rules = smaller(PRESETS[preset])
     verdicts = review_of(shuffled_game(Level.MASTER, rules, seed=3))
     assert {(verdict.score, verdict.lesson) for verdict in verdicts} == {(1, None)}
 

@@ -8,7 +8,7 @@ from pytest import approx
 
 from app.engine.grid import mask_of, squares_of
 from app.i18n import say
-from tests.coach.seen import Seen
+from tests.coach.seen import Seen, around, is_roomy
 from tests.solver.charts import lines
 
 _SAMPLING = 0.02
@@ -49,12 +49,17 @@ class Truth:
             items = list(map(self._read, value))
             return sum(items) if hasattr(value[0], "code") else items
         values = dict(value.values)
+        seaplanes = [b for b, shape in enumerate(self.rules.shapes or ()) if shape == ".x./x.x"]
         match value.code:
             case "square":
                 return 1 << self.grid.parse(values["name"])
             case "boat":
                 alike = [b for b, n in enumerate(self.rules.fleet) if n == values["length"]]
-                return alike[values["nth"]]
+                return [boat for boat in alike if boat not in seaplanes][values["nth"]]
+            case "seaplane":
+                return seaplanes[values["nth"]]
+            case "squares":
+                return mask_of(map(self.grid.parse, values["names"]))
             case "chance":
                 return values["share"]
             case "stretch":
@@ -97,7 +102,11 @@ class Truth:
     def continues_line(self, square):
         first = self.grid.beside(square) & self.chart.hits & ~self.chart.wrecks
         runs = [line & ~square for line in lines(self.grid, 3) if line & square and line & first]
-        return any(not run & ~self.chart.hits for run in runs)
+        hit_runs = [run for run in runs if not run & ~self.chart.hits]
+        return any(self._only_lines_on(run & first) for run in hit_runs)
+
+    def _only_lines_on(self, squares):
+        return all(self.grid.is_line(p) for own in self.places for p in own if p & squares)
 
     def report(self, turn):
         return self.chart.reports[turn - 1]
@@ -161,7 +170,7 @@ class Truth:
     def gap_too_small(self, here, num):
         afloat = [n for boat, n in enumerate(self.rules.fleet) if boat not in self.chart.sunk]
         blocked = self.water & ~here | self.chart.wrecks
-        roomy = any(place & here and not place & blocked for place in lines(self.grid, num))
+        roomy = is_roomy(self.rules, here, blocked, num)
         return num in afloat and all(n >= num for n in self._still_to_find()) and not roomy
 
     def would_touch(self, here, boat):
@@ -190,14 +199,14 @@ class Truth:
         return self.continues_line(here) and self.hint_square(here, **said)
 
     def hint_by_hit(self, here, hit, **said):
-        return hit & self.chart.hits & self.grid.beside(here) and self.hint_square(here, **said)
+        return hit & self.chart.hits & around(self.rules, here) and self.hint_square(here, **said)
 
     def hint_likeliest(self, here, **said):
         likeliest = max(self.hits(1 << square) for square in squares_of(self.chart.unfired))
         return self.hits(here) >= likeliest - _NEARLY and self.hint_square(here, **said)
 
     def hint_past_hit(self, here, hit, other, other_chance, **said):
-        by_hit = [square for square in self._open_squares() if square & self.grid.beside(hit)]
+        by_hit = [square for square in self._open_squares() if square & around(self.rules, hit)]
         is_best = other in by_hit and self.is_chance(other_chance, max(map(self.hits, by_hit)))
         stated = self.hint_square(other, other, other_chance) and self.hint_square(here, **said)
         return hit & self.chart.hits and is_best and stated and self.hits(here) > self.hits(other)
@@ -249,10 +258,10 @@ class Truth:
         return ends and (here not in ends or self.rules.touching)
 
     def tip_next_to_hit(self, here):
-        return any(self.grid.beside(square) & self.chart.hits for square in self._open_squares())
+        return any(around(self.rules, square) & self.chart.hits for square in self._open_squares())
 
     def tip_likelier_side(self, here):
-        return self.grid.beside(here) & self.chart.hits
+        return around(self.rules, here) & self.chart.hits
 
     def tip_most_ways(self, here):
         chances = sorted(map(self.hits, self._open_squares()), reverse=True)
@@ -285,7 +294,7 @@ class Truth:
         return stated and true > self.hits(here)
 
     def was_by_hit(self, here, hit, **said):
-        beside = hit & self.chart.hits & self.grid.beside(said["better"])
+        beside = hit & self.chart.hits & around(self.rules, said["better"])
         return beside and self.was_likelier(here, **said)
 
     def could_finish(self, here, better, chance, better_chance):

@@ -1,5 +1,6 @@
 """An oracle that shares nothing with the engine: the rules as on paper, with sets of (x, y)."""
 
+from functools import cache
 from itertools import product
 
 
@@ -11,18 +12,45 @@ def cells_of(names):
     return frozenset((ord(text[0]) - ord("A"), int(text[1:]) - 1) for text in names)
 
 
+def in_order(cells):
+    return [name(cell) for cell in sorted(cells, key=lambda cell: cell[::-1])]
+
+
 def boats_of(rules, layout):
     return tuple(map(cells_of, layout.names(rules.grid)))
 
 
-def places(rules, length):
-    lines = {
-        frozenset((x + dx * step, y + dy * step) for step in range(length))
-        for x, y in product(range(rules.width), range(rules.height))
-        for dx, dy in ((1, 0), (0, 1))
+@cache
+def outlines(length, shape):
+    """Every way for a boat to lie, with one of its cells at (0, 0)."""
+    if shape == "bendy":
+        grown = {frozenset([(0, 0)])}
+        for _ in range(length - 1):
+            steps = (1, 0), (0, 1), (-1, 0), (0, -1)
+            grown = {b | {(x + i, y + j)} for b in grown for x, y in b for i, j in steps}
+        return [boat for boat in grown if len(boat) == length and min(boat) == (0, 0)]
+    rows = ["x" * length] if shape == "straight" else shape.split("/")
+    cells = [(x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark == "x"]
+    cells = [(x - cells[0][0], y - cells[0][1]) for x, y in cells]
+    return [
+        [(i * x, j * y)[::order] for x, y in cells] for i, j, order in product((1, -1), repeat=3)
+    ]
+
+
+@cache
+def places(rules, length, shape="straight"):
+    water = set(product(range(rules.width), range(rules.height))) - cells_of(rules.islands)
+    anywhere = {
+        frozenset((x + dx, y + dy) for dx, dy in outline)
+        for x, y in water
+        for outline in outlines(length, shape)
     }
-    inside = [line for line in lines if all(x < rules.width and y < rules.height for x, y in line)]
-    return sorted(inside, key=sorted)
+    return sorted((place for place in anywhere if place <= water), key=sorted)
+
+
+def kinds(rules):
+    """Each boat's length and shape."""
+    return list(zip(rules.fleet, rules.shapes or ["straight"] * len(rules.fleet), strict=True))
 
 
 def denied(rules, boat):
@@ -32,16 +60,16 @@ def denied(rules, boat):
 
 def is_legal(rules, boats):
     return len(boats) == len(rules.fleet) and all(
-        boat in places(rules, length) and not any(denied(rules, boat) & b for b in boats[:index])
-        for index, (boat, length) in enumerate(zip(boats, rules.fleet, strict=True))
+        boat in places(rules, *kind) and not any(denied(rules, boat) & b for b in boats[:index])
+        for index, (boat, kind) in enumerate(zip(boats, kinds(rules), strict=True))
     )
 
 
 def layouts(rules):
     """Every legal layout. Boats of equal length count as distinct."""
     found = [()]
-    for length in rules.fleet:
-        options = [(place, denied(rules, place)) for place in places(rules, length)]
+    for kind in kinds(rules):
+        options = [(place, denied(rules, place)) for place in places(rules, *kind)]
         found = [
             (*boats, place)
             for boats in found
@@ -53,8 +81,8 @@ def layouts(rules):
 
 def fits(rules):
     """By trying everything, but boats of equal length in one order only."""
-    fleet = sorted(rules.fleet, reverse=True)
-    options = {n: [(place, denied(rules, place)) for place in places(rules, n)] for n in fleet}
+    fleet = sorted(kinds(rules), reverse=True)
+    options = {n: [(place, denied(rules, place)) for place in places(rules, *n)] for n in fleet}
 
     def fill(index, taken, start):
         if index == len(fleet):
@@ -87,7 +115,7 @@ def told(rules, boats, fired, volley):
         "sunk": [
             {
                 "boat": None if rules.sinking == "announced" else i,
-                "squares": [*map(name, sorted(boats[i]))] if rules.sinking == "revealed" else None,
+                "squares": in_order(boats[i]) if rules.sinking == "revealed" else None,
             }
             for i in sunk
             if rules.sinking != "silent"

@@ -1,4 +1,5 @@
 from collections import Counter
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -8,6 +9,7 @@ from app.engine.fitting import fit, fits_easily
 from app.engine.presets import PRESETS
 from app.engine.rules import Rules
 from tests.engine import paper
+from tests.solver.charts import PICTURES
 from tests.support.services import refused_saying
 
 
@@ -24,9 +26,22 @@ def brimming_rules(rng):
     return Rules(width, height, tuple(fleet), touching)
 
 
-def test_a_fleet_is_refused_exactly_when_trying_everything_finds_no_room():
+def brimming_with_shapes(rng):
+    """Nearly as full, with islands, and with boats that each have a place of their own."""
+    while True:
+        touching = rng.random() < 0.3
+        fleet = [rng.randint(2, 4) for _ in range(rng.randint(3, 4) + touching)]
+        shapes = tuple(rng.choice([*PICTURES[n], "bendy", "straight"]) for n in fleet)
+        islands = tuple(rng.sample(["A1", "B2", "C2", "D3", "B4", "C4"], rng.randint(0, 2)))
+        with suppress(ImpossibleRules):
+            width, height = (4, 4) if touching else (rng.randint(4, 6), rng.randint(4, 5))
+            return Rules(width, height, tuple(fleet), touching, shapes=shapes, islands=islands)
+
+
+@pytest.mark.parametrize("brimming", [brimming_rules, brimming_with_shapes])
+def test_a_fleet_is_refused_exactly_when_trying_everything_finds_no_room(brimming):
     rng, verdicts = Random(4), Counter()
-    for rules in (brimming_rules(rng) for _ in range(150)):
+    for rules in (brimming(rng) for _ in range(150)):
         verdicts[fits := paper.fits(rules)] += 1
         if fits:
             assert paper.is_legal(rules, paper.boats_of(rules, fit(rules))), rules

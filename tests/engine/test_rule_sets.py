@@ -3,10 +3,12 @@ import pytest
 from app.engine.errors import ImpossibleRules
 from app.engine.presets import PRESETS
 from app.engine.rules import BOAT_LENGTHS, Rules
+from app.engine.shapes import Shape
 from app.i18n.boats import boat_names
 
 USUAL = (5, 4, 3, 3, 2)
-SIZES = {"little-pond": (6, 6)}
+CLASSIC = (False, 1, True, False, False, "revealed")
+SIZES = {"batalha-naval": (15, 15), "little-pond": (6, 6)}
 # fleet, touching, shots, again_on_hit, pooled, name_hits, sinking
 TABLE = {
     "lake": (USUAL, False, 1, True, False, False, "revealed"),
@@ -19,6 +21,13 @@ TABLE = {
     "salvo": (USUAL, False, 3, False, True, True, "named"),
     "salvo-afloat": (USUAL, False, "afloat", False, True, True, "named"),
     "salvo-1950": ((5, 4, 3, 2), True, 3, False, True, True, "named"),
+    "islands": (USUAL, *CLASSIC, ("H2", "C3", "D3", "C4", "G6", "H6", "G7", "H7", "B8", "E9")),
+    "statki": ((5, 4, 3, 3, 2, 2, 1, 1), *CLASSIC, ("bendy",) * 4 + ("straight",) * 4),
+    "batalha-naval": (
+        (5, 4, 4, 3, 3, 3, 3, 3, 2, 2, 2, 1, 1, 1, 1),
+        *CLASSIC,
+        ("straight",) * 3 + (".x./x.x",) * 5 + ("straight",) * 7,
+    ),
 }
 
 
@@ -61,9 +70,15 @@ def test_axes_left_out_agree_with_those_given():
 
 
 def test_the_usual_five_have_their_usual_names():
-    assert boat_names(USUAL) == ("Carrier", "Battleship", "Cruiser", "Submarine", "Destroyer")
+    assert boat_names(Rules().boats) == (
+        "Carrier",
+        "Battleship",
+        "Cruiser",
+        "Submarine",
+        "Destroyer",
+    )
 
 
 def test_no_two_boats_share_a_name():
-    names = [name for length in BOAT_LENGTHS for name in boat_names((length,) * 15)]
+    names = [name for length in BOAT_LENGTHS for name in boat_names((Shape(length),) * 15)]
     assert len(set(names)) == len(names) == 150

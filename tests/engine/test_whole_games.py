@@ -13,7 +13,7 @@ from app.engine.rules import Rules
 from app.engine.shuffle import shuffle
 from app.engine.view import Ending
 from tests.engine import paper
-from tests.solver.charts import legal_rules
+from tests.solver.charts import legal_rules, shaped_rules
 
 
 def started(rules, layouts, first=0):
@@ -45,8 +45,8 @@ def assert_chart_is_true(chart, boats, fired):
     assert chart.rules.pooled or not chart.unknown
 
 
-@settings(derandomize=True, deadline=None, max_examples=200)
-@given(legal_rules(8, 5, 4), st.integers(0, 1), st.integers())
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(legal_rules(8, 5, 4) | shaped_rules(8, 5, 5), st.integers(0, 1), st.integers())
 def test_the_engine_agrees_with_the_rules_on_paper(rules, first, seed):
     rng, grid = Random(seed), rules.grid
     layouts = shuffle(rules, rng), shuffle(rules, rng)
@@ -54,7 +54,7 @@ def test_the_engine_agrees_with_the_rules_on_paper(rules, first, seed):
     game, seat, fired = started(rules, layouts, first), first, (set(), set())
     while not any(all(boat <= fired[s] for boat in fleets[1 - s]) for s in (0, 1)):
         assert (game.phase, game.turn, game.view(seat).their_layout) == ("battle", seat, None)
-        unfired = sorted(paper.cells_of(grid.names) - fired[seat])
+        unfired = sorted(paper.cells_of(grid.names) - paper.cells_of(rules.islands) - fired[seat])
         afloat = sum(not boat <= fired[1 - seat] for boat in fleets[seat])
         size = min(afloat if rules.shots == "afloat" else rules.shots, len(unfired))
         volley = rng.sample(unfired, size)

@@ -19,6 +19,7 @@ from tests.solver.charts import (
     fitting_layouts,
     legal_rules,
     random_chart,
+    shaped_rules,
 )
 from tests.solver.impossible import IMPOSSIBLE
 
@@ -34,8 +35,8 @@ def legal_volley(level, chart, rng, afloat=5):
 
 
 @every_level
-@examples(50)
-@given(legal_rules(9, 6, 6), st.integers(0, 2**32))
+@examples(80)
+@given(legal_rules(9, 6, 6) | shaped_rules(9, 5, 5), st.integers(0, 2**32))
 def test_under_any_rules_legal_volleys_sink_the_fleet(level, rules, seed):
     rng = Random(seed)
     fleet, chart = checked_layout(rules, hide(level, rules, rng).boats), Chart(rules)
@@ -97,6 +98,11 @@ def test_a_volley_that_cannot_be_fired_is_refused(level, size):
         ("salvo", Level.MEDIUM, 100, 19, 20.7),
         ("salvo", Level.HARD, 80, 16.5, 18.5),
         ("salvo", Level.MASTER, 60, 13.5, 15.5),
+        ("islands", Level.HARD, 100, 33.5, 37),
+        ("statki", Level.MEDIUM, 100, 61, 67),
+        ("statki", Level.HARD, 40, 58, 65),
+        ("batalha-naval", Level.MEDIUM, 20, 135, 160),
+        ("batalha-naval", Level.HARD, 12, 122, 143),
     ],
 )
 def test_strength_is_about_as_documented(preset, level, games, fewest, most):

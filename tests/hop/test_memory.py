@@ -190,3 +190,15 @@ def test_the_heat_maps_count_boats_and_early_shots_but_not_follow_ups():
     recalled = recall(remember(memory, layout(HUDDLE), hunted([j10])), LAKE.grid)
     assert recalled.hiding_map()[[b2, LAKE.grid.parse("D9"), j10]].tolist() == [1, 0.5, 0]
     assert recalled.firing_map()[[b2, c2, j10]].tolist() == [0.5, 0, 1]
+
+
+@pytest.mark.parametrize("preset", ["islands", "statki", "batalha-naval"])
+def test_a_repeated_fleet_with_shapes_or_islands_is_remembered_and_soon_sunk(preset):
+    rules, memory = PRESETS[preset], b""
+    fleet = shuffle(rules, Random(1))
+    for _ in range(3):
+        memory = remember(memory, fleet, Chart(rules))
+    assert recall(memory, rules.grid).fleets == (fleet,) * 3
+    assert noticed(memory, fleet, Chart(rules)) == Habit.SAME_FLEET
+    game = sink(shooter(Level.MASTER, Random(2), memory), rules, fleet)
+    assert game.shot_count < 1.3 * sum(rules.fleet)

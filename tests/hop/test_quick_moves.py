@@ -5,7 +5,6 @@ from random import Random
 
 import pytest
 
-from app.engine import grid
 from app.engine.presets import PRESETS
 from app.engine.shuffle import shuffle
 from app.hop import Level, is_quick, shooter, sink
@@ -23,14 +22,12 @@ def test_quick_moves_build_no_tables(level, monkeypatch):
     games = [(rules, shuffle(rules, Random(0))) for rules in [*PRESETS.values(), *HOUSE_RULES]]
     for rules in HOUSE_RULES:  # other players' lakes fill the caches
         table_of(rules)
-    grid._places.cache_clear()
     monkeypatch.setattr(PlaceTable, "__init__", lambda *_: pytest.fail("A table was built."))
     for rules, fleet in games:
         if is_quick(level, rules):
             sink(shooter(level, Random(0)), rules, fleet)
-    assert grid._places.cache_info().misses == 0
 
 
-def test_hard_is_quick_on_a_presets_lake_and_fleet_unless_hits_are_pooled():
+def test_hard_is_quick_on_a_presets_lake_and_fleet_unless_pooled_or_shaped():
     for rules in *PRESETS.values(), replace(PRESETS["lake"], sinking="announced"):
-        assert is_quick(Level.HARD, rules) != rules.pooled
+        assert is_quick(Level.HARD, rules) == (rules.all_straight and not rules.pooled)

@@ -24,7 +24,7 @@ def end_round(host, room):
 
 def unfired(page):
     squares = re.findall(r'<button id="theirs-(\w+)"([^>]*)>', page.text)
-    return [name for name, rest in squares if "data-mark" not in rest and "dimmed" not in rest]
+    return [name for name, rest in squares if "data-mark" not in rest and "disabled" not in rest]
 
 
 def fire(member, page, square):

@@ -58,7 +58,7 @@ def test_reports_are_worded_as_at_the_table(rules, volleys, answer):
 )
 def test_the_fleet_list_ticks_off_only_what_the_reports_identify(sinking, ticked, unnamed):
     fleet = their_fleet(chart_after(replace(LAKE, sinking=sinking), "A9;B9"))
-    assert [boat_names(fleet.rules.fleet)[each.boat] for each in fleet.boats if each.sunk] == ticked
+    assert [boat_names(fleet.rules.boats)[each.boat] for each in fleet.boats if each.sunk] == ticked
     assert fleet.unnamed_sinkings == unnamed
 
 

@@ -18,6 +18,7 @@ HOUSE_RULES = (
     "4x4_1_1_silent",
     "6x6_3-2_2_announced_touching_pooled",
     "6x6_3-2_afloat_revealed_names",
+    "8x8-c3-d3_5b-4xxx.xoo-3oxo.xox_2_named_pooled_names",
 )
 LONG_NAME = "Ш" * 24
 
@@ -41,6 +42,23 @@ def first_screen(visitor):
         ("A1", {"do": "turn"}),
     ):
         yield visitor.post("/new", data=form | {"grip": grip} | move, headers=HTMX)
+
+
+@tour
+def shapes_and_islands(visitor):
+    form = {"rules": "8x8-h1_4b-4xxx.xoo_1_named", "boats": "A1,B1,C1,C2;A5,B5,C5,A6"}
+    for square in ("C2", "B1", "A5"):
+        yield visitor.post("/new", data=form | {"square": square}, headers=HTMX)
+    for rules in ("statki", "batalha-naval", "islands"):
+        yield visitor.get("/how-to-play", params={"rules": rules})
+        yield (battle := visitor.start(rules))
+    yield visitor.tap(battle.url.path, field(battle, "version"), square="C3")
+    yield visitor.get("/print", params={"rules": HOUSE_RULES[-1]})
+    kept = {"width": 6, "height": 6, "fleet": "3", "drawn": [0, 6], "shots": 1, "sinking": "named"}
+    yield visitor.post("/rules", data=kept | {"name": LONG_NAME})
+    yield visitor.get("/rules")
+    yield visitor.post("/rules", data=kept | {"drawn": [0, 2], "show": "add"})
+    yield visitor.get("/rules", params={"edit": HOUSE_RULES[-1]})
 
 
 @tour

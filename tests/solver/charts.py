@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -30,6 +31,15 @@ AWKWARD_RULES = {
     "huge fog": Rules(20, 20, (6, 4, 2) * 5, touching=True, sinking="silent"),
     "crowded": Rules(9, 9, (4, 4, 4, 4, 3, 3, 3, 2, 2, 2, 1), sinking="announced"),
     "full to the brim": Rules(6, 6, (4, 4, 4, 3, 3, 3, 3, 2, 2, 2, 2, 2, 1, 1), touching=True),
+    "huge and bendy": Rules.from_axes(
+        width=20, height=20, fleet=[5] * 15, shapes=["bendy"] * 15, shots=10
+    ),
+}
+PICTURES = {
+    2: ["x./.x"],
+    3: [".x./x.x", "xx/x.", "x../.xx"],
+    4: ["xxx/x..", "xx/xx", "xx./.xx", ".x./x.x/.x."],
+    5: ["xxx/x.x", "x.x/.x./x.x", "xxx/xx."],
 }
 
 
@@ -131,4 +141,20 @@ def legal_rules(draw: st.DrawFn, longest_side: int, most_boats: int, longest_boa
         fit(rules)
     except ImpossibleRules:
         assume(False)
+    return rules
+
+
+@st.composite
+def shaped_rules(draw: st.DrawFn, longest_side: int, most_boats: int, longest_boat: int) -> Rules:
+    """Any mix of the other axes, with some islands or shapes."""
+    plain = draw(legal_rules(longest_side, most_boats, longest_boat))
+    options = [[*PICTURES.get(n, ()), *["bendy"] * (n <= 5) * 2, "straight"] for n in plain.fleet]
+    shapes = tuple(draw(st.sampled_from(own)) for own in options)
+    islands = draw(st.lists(st.sampled_from(plain.grid.names), max_size=4))
+    try:
+        rules = replace(plain, shapes=shapes, islands=tuple(islands))
+        fit(rules)
+    except ImpossibleRules:
+        assume(False)
+    assume(rules.land or not rules.all_straight)
     return rules

@@ -23,6 +23,7 @@ from tests.solver.charts import (
     fitting_layouts,
     legal_rules,
     random_chart,
+    shaped_rules,
     share_covering,
 )
 from tests.solver.impossible import miss
@@ -37,8 +38,8 @@ def test_the_odds_agree_with_an_independent_counter(vector):
     assert found.chances == pytest.approx(truth, abs=1e-9 if found.exact else 0.01)
 
 
-@examples(120)
-@given(legal_rules(5, 3, 4), st.integers(5, 20), st.integers(0, 2**32))
+@examples(200)
+@given(legal_rules(5, 3, 4) | shaped_rules(5, 3, 4), st.integers(5, 20), st.integers(0, 2**32))
 def test_the_odds_are_those_of_brute_force(rules, shots, seed):
     chart = random_chart(rules, shots, seed)
     layouts = fitting_layouts(chart)
@@ -47,8 +48,8 @@ def test_the_odds_are_those_of_brute_force(rules, shots, seed):
     assert found.chances == pytest.approx(share_covering(layouts, rules))
 
 
-@examples(100)
-@given(legal_rules(5, 3, 4), st.integers(0, 2**32))
+@examples(150)
+@given(legal_rules(5, 3, 4) | shaped_rules(5, 2, 5), st.integers(0, 2**32))
 def test_reports_spliced_from_two_fleets_are_refused_exactly_when_no_layout_fits(rules, seed):
     rng = Random(seed)
     fleets = shuffle(rules, rng), shuffle(rules, rng)
@@ -84,7 +85,15 @@ def test_the_estimate_of_the_ten_boats_layouts_is_near_their_known_number():
     assert found.layouts == pytest.approx(26_509_655_816_984, rel=0.05)
 
 
-@pytest.mark.parametrize("rules", [Rules(5, 4, (3, 2)), Rules(5, 5, (4, 2, 1))])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(5, 4, (3, 2)),
+        Rules(5, 5, (4, 2, 1)),
+        Rules(5, 5, (3, 3), shapes=("bendy", ".x./x.x")),  # of one length, and yet not alike
+        Rules(5, 5, (3, 2), islands=("B1",)),  # which no turn of the lake keeps
+    ],
+)
 def test_the_odds_of_an_empty_lake_are_those_of_brute_force(rules):
     truth = share_covering(fitting_layouts(Chart(rules)), rules)
     assert odds(Chart(rules)).chances == pytest.approx(truth)
@@ -128,3 +137,13 @@ def test_a_search_that_finds_nothing_in_its_budget_is_not_a_contradiction(monkey
     assert (found.exact, found.layouts) == (False, None)
     assert all(found.chances[square] == 1 for square in squares_of(chart.hits))
     assert 0 < max(found.chances[square] for square in squares_of(chart.unfired)) <= 1
+
+
+def test_a_sample_of_the_places_gives_fair_odds_and_never_calls_them_exact(monkeypatch):
+    chart = random_chart(Rules(8, 8, (5, 4), shapes=("bendy", "bendy")), 8, seed=2)
+    truth = odds(chart).chances
+    assert chart.hits and len(Position.of(chart, candidates(chart)).rows) > 600
+    monkeypatch.setattr("app.solver.position.MOST_PLACES", 600)
+    assert len(Position.of(chart, candidates(chart)).rows) <= 600
+    found = odds(chart)
+    assert not found.exact and found.chances == pytest.approx(truth, abs=0.05)

@@ -32,6 +32,8 @@ class Rules(TypedDict):
     pooled: bool
     name_hits: bool
     sinking: SinkingRule
+    shapes: Annotated[list[str] | None, Field(description="Null when all boats are straight.")]
+    islands: list[str]
 
 
 class Shot(TypedDict):
@@ -120,6 +122,8 @@ def rules_json(rules: EngineRules) -> Rules:
         "pooled": rules.pooled,
         "name_hits": rules.name_hits,
         "sinking": rules.sinking,
+        "shapes": list(rules.shapes) if rules.shapes else None,
+        "islands": list(rules.islands),
     }
 
 

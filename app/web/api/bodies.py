@@ -73,6 +73,10 @@ Fleet = Annotated[
     Items[Annotated[Integer, _described(BOAT_LENGTHS)]],
     _described(FLEET_SIZES, "minItems", "maxItems"),
 ]
+Shape = Annotated[
+    str,
+    Field(max_length=200, description='"straight", "bendy", or a picture.', examples=["xxx/x.."]),
+]
 Shots = Annotated[
     Annotated[Literal["afloat"], Tag("<word>")]
     | Annotated[Integer, _described(VOLLEY_SIZES), Tag("<other>")],
@@ -94,6 +98,8 @@ class Axes(TypedDict, total=False):
     pooled: bool
     name_hits: bool
     sinking: SinkingRule
+    shapes: Annotated[Items[Shape], Field(max_length=FLEET_SIZES[-1])] | None
+    islands: Annotated[Items[Square], Field(max_length=_MOST_SQUARES)]
 
 
 PresetOrAxes = Annotated[

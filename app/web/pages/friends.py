@@ -15,7 +15,15 @@ from app.service.games import SeatView
 from app.service.games.modes import FRIEND, ONE_DEVICE
 from app.web.pages.core.choice import CurrentChoice
 from app.web.pages.core.drafts import draft_for, keep_draft
-from app.web.pages.core.forms import Asked, Posted, Typed, filled_in, name_errors, name_fields
+from app.web.pages.core.forms import (
+    Asked,
+    Posted,
+    RulesCode,
+    Typed,
+    filled_in,
+    name_errors,
+    name_fields,
+)
 from app.web.pages.core.rendering import go_to, page
 from app.web.pages.core.routing import PageRouter, Panel, mode_pages
 from app.web.pages.core.visitor import CurrentGame, CurrentPlayer, cookie, player_of
@@ -32,7 +40,7 @@ _FRESH_FORM = {"where": "link", "first": "coin", "assistant": "on"}
 
 
 class FriendForm(BaseModel):
-    rules: Typed = ""
+    rules: RulesCode = ""
     where: Typed = ""
     first: Typed = ""
     assistant: Typed = ""

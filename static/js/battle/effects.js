@@ -72,7 +72,7 @@ export function impact(square) {
 /** A copy of the wreck, in its wooden colours, rises, tilts and goes down. */
 export function sink(wreck, ms) {
   const span = spanOf(squaresOf(wreck));
-  const boat = spawn(wreck.closest(".water"), `foundering ${span.height > 1 ? "down" : "across"}`, ms + 300, inSquares(span), 8);
+  const boat = spawn(wreck.closest(".water"), `foundering ${span.height > span.width ? "down" : "across"}`, ms + 300, inSquares(span), 8);
   boat.style.setProperty("--time", `${ms}ms`);
   const picture = wreck.ownerSVGElement.cloneNode(false);
   picture.removeAttribute("id");
@@ -136,10 +136,15 @@ export function shrug(element) {
 export function pointOutWrecks(square) {
   const water = square.closest(".water");
   const [column, row] = positionOf(square.dataset.square);
+  const last = positionOf(all(".sq", water).at(-1).dataset.square);
+  const isBeside = ([x, y]) => Math.abs(x - column) <= 1 && Math.abs(y - row) <= 1;
   for (const wreck of all(".wreck", water)) {
-    const { left, top, width, height } = spanOf(squaresOf(wreck));
-    if (column < left - 1 || column > left + width || row < top - 1 || row > top + height) continue;
-    const last = positionOf(all(".sq", water).at(-1).dataset.square);
+    const names = squaresOf(wreck);
+    const near = names.filter((name) => isBeside(positionOf(name)));
+    if (!near.length) continue;
+    // A box round a bent wreck would take in water that it does not rule out, so one square stands for it.
+    const whole = spanOf(names);
+    const { left, top, width, height } = whole.width * whole.height === names.length ? whole : spanOf(near.slice(0, 1));
     const [x, y] = [Math.max(left - 1, 0), Math.max(top - 1, 0)];
     const berth = { left: x, top: y, width: Math.min(left + width, last[0]) - x + 1, height: Math.min(top + height, last[1]) - y + 1 };
     spawn(water, "berth", 1400, inSquares(berth));

@@ -68,7 +68,9 @@ on("click", ".salvo button.sq", (square, event) => {
   const isSureWater = square.matches('.dimmed, [data-certain="water"]');
   const asking = isSureWater && explained !== square.value && !aimed.has(square.value);
   explained = square.value;
-  if (turn) {
+  if (square.matches(".island")) {
+    refuse(square, words("island"));
+  } else if (turn) {
     light(`turn-${turn}`, [turn]);
     remark(why ?? reportOf(turn));
   } else if (asking) {

@@ -11,6 +11,7 @@ export const isShot = (element) => Boolean(element?.matches(".battle:not(.salvo)
 /** The name of the reason why a tap here would fire nothing, if there is one. */
 function refusalOf(square) {
   if (square.dataset.mark) return "already_fired";
+  if (square.matches(".island")) return "island";
   if (square.matches("[aria-disabled]")) return "dimmed";
   return byId("version")?.dataset.turnOf === "you" ? null : "not_your_turn";
 }
@@ -28,7 +29,7 @@ on("click", "button.sq", (square, event) => {
   const refusal = refusalOf(square);
   if (!refusal && !square.matches(".pending")) return;
   event.preventDefault();
-  const isSecondHalfOfDoubleTap = event.detail > 1 && refusal !== "dimmed";
+  const isSecondHalfOfDoubleTap = event.detail > 1 && !square.matches("[aria-disabled]");
   if (refusal && !isSecondHalfOfDoubleTap) refuse(square, words(refusal));
 });
 

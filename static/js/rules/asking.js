@@ -9,7 +9,9 @@ export function asker(path, onAnswer) {
 
   async function ask(form) {
     asking = new AbortController();
-    const address = `${path}?${new URLSearchParams(new FormData(form))}`;
+    const fields = new URLSearchParams(new FormData(form));
+    fields.delete("name"); // which no address may hold
+    const address = `${path}?${fields}`;
     await onAnswer(await fetch(address, { headers: { "HX-Request": "true" }, signal: asking.signal }), form);
   }
 

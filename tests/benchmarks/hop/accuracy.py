@@ -23,6 +23,7 @@ from tests.solver.charts import VECTORS, chart_of_vector
 
 _POSITIONS = 20
 _RERUNS = 4
+_SHAPED = ("islands", "statki", "batalha-naval")
 _DRAWS = 2_000_000
 _FEWEST_FITS = 400_000
 
@@ -30,12 +31,16 @@ _FEWEST_FITS = 400_000
 def accuracy() -> Iterator[Figure]:
     errors = run_on_cores(_error_of_vector, len(VECTORS))
     yield Figure("Counted positions: worst error", max(errors), most=TOLERANCE)
-    errors = run_on_cores(partial(_error_by_drawing, PRESETS["small-boats"]), _POSITIONS // 2)
+    errors = run_on_cores(partial(_error_by_drawing, PRESETS["small-boats"], 1), _POSITIONS // 2)
     yield Figure("Early small-boats: worst gap to random draws", max(errors), most=TOLERANCE)
+    for name in _SHAPED:
+        errors = run_on_cores(partial(_error_by_drawing, PRESETS[name], 3), _POSITIONS // 4)
+        yield Figure(f"Early {name}: worst gap to random draws", max(errors), most=0.02)
     for name, rules in PRESETS.items():
         gaps, times = zip(*run_on_cores(partial(_gap_to_reruns, rules), _POSITIONS), strict=True)
         note = f"{np.mean(times):.0f} ms on average, {max(times):.0f} at most"
-        yield Figure(f"{name}: worst gap to the mean of reruns", max(gaps), note, most=TOLERANCE)
+        most = 0.02 if name in _SHAPED else TOLERANCE
+        yield Figure(f"{name}: worst gap to the mean of reruns", max(gaps), note, most=most)
 
 
 def _gap(chances: tuple[float, ...], truth: Floats) -> float:
@@ -64,8 +69,8 @@ def _gap_to_reruns(rules: Rules, number: int) -> tuple[float, float]:
     return _gap(chances, np.mean(reruns, axis=0)), 1000 * (process_time() - start)
 
 
-def _error_by_drawing(rules: Rules, number: int) -> float:
-    chart, rng = _position(rules, number), np.random.default_rng(number)
+def _error_by_drawing(rules: Rules, every: int, number: int) -> float:
+    chart, rng = _position(rules, every * number), np.random.default_rng(number)
     covering, fits = np.zeros(rules.grid.size), 0
     while fits < _FEWEST_FITS:
         fleets = _drawn_fleets(chart, rng)
@@ -82,7 +87,8 @@ def _drawn_fleets(chart: Chart, rng: np.random.Generator) -> np.ndarray:
     hit uncovered. That is enough where each shot is answered and each wreck is shown.
     """
     fleets = _words([0])
-    for places in table_of(chart.rules).masks_by_boat(candidates(chart)):
+    table, left = table_of(chart.rules), candidates(chart)
+    for places in ([table.masks[row] for row in table.rows(left & own)] for own in table.of_boat):
         parents = fleets.take(rng.integers(len(fleets), size=_DRAWS), axis=0)
         drawn = rng.integers(len(places), size=_DRAWS)
         clash = parents & _words([chart.rules.berth(place) for place in places]).take(drawn, axis=0)
@@ -91,4 +97,4 @@ def _drawn_fleets(chart: Chart, rng: np.random.Generator) -> np.ndarray:
 
 
 def _words(masks: list[Mask]) -> np.ndarray:
-    return np.packbits(flags_of_each(masks, 128), axis=1, bitorder="little").view(np.uint64)
+    return np.packbits(flags_of_each(masks, 256), axis=1, bitorder="little").view(np.uint64)

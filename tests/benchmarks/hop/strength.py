@@ -28,6 +28,9 @@ _GAMES = {
     "little-pond": (1_000, 1_000, 1_000, 1_000, 1_000),
     "ten-boats": (200, 200, 200, 200, 200),
     "salvo": (300, 3_000, 3_000, 5_000, 1_500),
+    "islands": (300, 3_000, 3_000, 10_000, 3_000),
+    "statki": (300, 3_000, 6_000, 3_000, 400),
+    "batalha-naval": (300, 1_000, 1_000, 2_000, 300),
 }
 _TARGETS = {
     ("lake", Level.EASY): (58, 66),
@@ -38,6 +41,10 @@ _TARGETS = {
     ("boxed", Level.MASTER): (17, 44.1),
     ("salvo", Level.HARD): (6, 17.8),
     ("salvo", Level.MASTER): (6, 14.4),
+    # One shot more than a plain shooter, who weighs each boat's places by itself.
+    ("islands", Level.HARD): (17, 36.3),
+    ("statki", Level.HARD): (21, 62.3),
+    ("batalha-naval", Level.HARD): (38, 134.7),
 }
 
 

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from pydantic import BaseModel
 
-from app.engine import Grid, Malformed, Rules
+from app.engine import Grid, Malformed, Rules, mask_of
 from app.engine.notation import (
     Answer,
     Call,
@@ -77,6 +77,7 @@ class Address(BaseModel):
         misses, hits = (
             squares_from(rules.grid, ",".join(texts)) for texts in (self.misses, self.hits)
         )
+        rules.require_water(mask_of(misses + hits))
         if hits and rules.name_hits:
             raise Malformed("bad_position", "hits_need_boats")
         return tuple(

@@ -47,7 +47,7 @@ class Board(NamedTuple):
     @property
     def size(self) -> int:
         """Of the next volley."""
-        unfired = self.rules.grid.size - self.fired.bit_count()
+        unfired = (self.rules.water & ~self.fired).bit_count()
         return self.rules.volley_size(self.afloat or len(self.rules.fleet), unfired)
 
     @property
@@ -72,7 +72,7 @@ class Board(NamedTuple):
         hides_sinkings = old.sinking == "silent" and rules.sinking != "silent"
         if (hides_squares or hides_sinkings) and any(answer.hit for answer in said):
             return None
-        if old.fleet != rules.fleet and any(answer.boat is not None for answer in said):
+        if old.boats != rules.boats and any(answer.boat is not None for answer in said):
             return None
         try:
             volleys = read_volleys(rules, write_volleys(old.grid, self.volleys))
@@ -93,6 +93,8 @@ class Board(NamedTuple):
             for shot, call in enumerate(volley):
                 if call.square == square:
                     return self.editing(Edit(turn, shot))
+        if self.rules.land >> square & 1:
+            return self
         if self.edit and self.edit.moving:
             turn, shot, _ = self.edit
             moved = self.volleys[turn][shot]._replace(square=square)
@@ -102,7 +104,7 @@ class Board(NamedTuple):
 
     def aimed_at(self, square: Square) -> "Board":
         """A second tap lets go of a square, and one too many lets go of the oldest."""
-        if self.fired >> square & 1:
+        if (self.fired | self.rules.land) >> square & 1:
             return self
         others = tuple(other for other in self.aim if other != square)
         aim = others if square in self.aim else (*others, square)[-self.size :]

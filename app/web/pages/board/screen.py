@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from app.coach.mending import Mend
 from app.engine import Chart, Mask, Square, mask_of, squares_of
-from app.engine.messages import stretch_named
+from app.engine.naming import place_named
 from app.engine.notation import Answer, Call, answers, write_answer, write_volleys
 from app.hop import Level
 from app.i18n import _, formats, ngettext, say
@@ -109,11 +109,11 @@ class Screen:
     @cached_property
     def squares(self) -> list[Markup]:
         aim, starred = self.aim, () if self.board.hop or self.board.edit else self.suggested
-        fired = self.board.fired
+        plain = self.board.fired | self.rules.land
         tiles = heat_map("theirs", self.chart, self.found.chances, aim, starred).tiles
         return [
             _tile_markup(tiles[square], self.board.odds_hidden)
-            if not fired >> square & 1
+            if not plain >> square & 1
             else square_markup(self.lake.spot(square))
             for square in range(self.rules.grid.size)
         ]
@@ -144,6 +144,8 @@ class Screen:
                 "The whole fleet is sunk, in %(num)s shots!",
                 self.chart.shot_count,
             )
+        if mask_of(self.tapped) & self.rules.land:
+            return _("That’s an island. Boats lie only on water.")
         if self.tapped and (reason := self._why_certain(*self.tapped[:1])):
             return reason
         if (more := board.size - len(aim)) > 0:
@@ -197,8 +199,8 @@ class Screen:
         words = spoken.answer
         if to != turn:
             words = _("It came before report %(turn)s", turn=to + 1)
-        elif wrecks := [grid.names_of(call.answer.wreck) for call in volley if call.answer.wreck]:
-            words += f" ({formats.listed(say(stretch_named(names)) for names in wrecks)})"
+        elif wrecks := [call.answer.wreck for call in volley if call.answer.wreck]:
+            words += f" ({formats.listed(say(place_named(grid, wreck)) for wreck in wrecks)})"
         return MendButton(write_change(grid, mend.change), turn + 1, spoken.squares, words)
 
     def _why_certain(self, square: Square) -> str:
@@ -220,7 +222,7 @@ class Screen:
     def _choice(self, answer: Answer) -> AnswerButton:
         outcome = "sunk" if answer.sunk else "hit" if answer.hit else "miss"
         value = write_answer(self.rules.grid, answer)
-        name = "" if answer.boat is None else boat_names(self.rules.fleet)[answer.boat]
+        name = "" if answer.boat is None else boat_names(self.rules.boats)[answer.boat]
         edit = self.board.edit
         possible = bool(edit) or (self.can_answer and answer.boat not in self.chart.sunk)
         more = self.rules.salvo and bool(self.board._replace(aim=self.aim).answered(answer).said)
@@ -232,11 +234,19 @@ class Screen:
     @property
     def wrecks(self) -> list[tuple[str, str]]:
         """For each place where the sunk boat may lie: its button's value, and its name."""
-        unclear, grid = self.found.unclear, self.rules.grid
+        if not (unclear := self.found.unclear):
+            return []
+        grid, places = self.rules.grid, [answer.wreck for answer in unclear.answers]
+
+        def name(answer: Answer) -> str:
+            place = say(place_named(grid, answer.wreck or 0))
+            if places.count(answer.wreck) == 1:
+                return place
+            return f"{place} ({boat_names(self.rules.boats)[answer.boat or 0]})"
+
         return [
-            (write_volleys(grid, [(Call(unclear.call.square, answer),)]), say(stretch_named(names)))
-            for answer in (unclear.answers if unclear else ())
-            if unclear and (names := grid.names_of(answer.wreck or 0))
+            (write_volleys(grid, [(Call(unclear.call.square, answer),)]), name(answer))
+            for answer in unclear.answers
         ]
 
     @property

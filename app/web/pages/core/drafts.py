@@ -10,7 +10,6 @@ from fastapi import Request, Response
 
 from app.web.pages.core.visitor import cookie, set_cookie
 
-_COOKIE = "unsent"
 _SECONDS = 3600
 _NAMES = "name", "other_name"
 _LONGEST_NAME = 60  # so that the cookie fits. A name that was cut is still refused as too long
@@ -19,10 +18,21 @@ _LONGEST_NAME = 60  # so that the cookie fits. A name that was cut is still refu
 def keep_draft(request: Request, response: Response, path: str, /, **fields: str) -> Response:
     """Have the response keep these fields for the form at `path`. With none, it drops the draft."""
     kept = {key: text[:_LONGEST_NAME] if key in _NAMES else text for key, text in fields.items()}
-    set_cookie(request, response, _COOKIE, (kept and urlencode({"": path} | kept)) or "", _SECONDS)
+    set_cookie(
+        request,
+        response,
+        _cookie_for(path),
+        (kept and urlencode({"": path} | kept)) or "",
+        _SECONDS,
+    )
     return response
 
 
 def draft_for(request: Request, path: str) -> dict[str, str]:
-    fields = dict(parse_qsl(cookie(request, _COOKIE), keep_blank_values=True))
+    fields = dict(parse_qsl(cookie(request, _cookie_for(path)), keep_blank_values=True))
     return fields if fields.pop("", None) == path else {}
+
+
+def _cookie_for(path: str) -> str:
+    """Each kind of form has its own, as one form may send a player to another and back."""
+    return f"unsent_{path.split('/')[1]}"

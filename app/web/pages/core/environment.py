@@ -11,10 +11,11 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from app.engine import Ending, Grid, Mask, squares_of
-from app.engine.grid import first_square
+from app.engine.naming import namesakes_before
+from app.engine.shapes import SEAPLANE, Shape, cells_in, cells_of, extent, pose_of, rotations
 from app.hop import Level
 from app.i18n import cached_by_language, catalogues, current_language, formats, say
-from app.i18n.boats import boat_names
+from app.i18n.boats import boat_names, shape_in_words
 from app.i18n.levels import hop_name, level_name
 from app.i18n.squares import row_number
 from app.service.games import Kind
@@ -27,6 +28,7 @@ from app.web.pages.parts.clock import seconds_left, turn_length, warning_from
 from app.web.pages.parts.codes import code_of, qr_code
 from app.web.pages.parts.heat import HeatMap
 from app.web.pages.parts.lake import Lake
+from app.web.pages.parts.outlines import Craft, coast
 from app.web.pages.parts.players import isolated
 from app.web.pages.parts.reports import luck_title, signed, skill_title, stars_for
 from app.web.pages.parts.rule_sets import RuleSet, usual_rule_sets
@@ -208,7 +210,16 @@ templates.globals.update(
     menu_group=cached_macro("parts/menu_rows.html", "group", 64),
     hull_art=cached_macro("parts/hull.html", "hull", 512),
     hull_markup=cached_macro("parts/hull.html", "placed_hull", 4096),
-    first_square=first_square,
+    boat_art=cached_macro("parts/hull.html", "likeness", 512),
+    islands_markup=cached_macro("parts/islands.html", "islands", 128),
+    Craft=Craft,
+    Shape=Shape,
+    cells_of=cells_of,
+    coast=coast,
+    extent=extent,
+    namesakes_before=namesakes_before,
+    pose_of=pose_of,
+    seaplane_poses=rotations(pose_of(cells_in(SEAPLANE))),
     hop_name=hop_name,
     level_name=level_name,
     luck_title=luck_title,
@@ -218,6 +229,7 @@ templates.globals.update(
     RuleSet=RuleSet,
     seconds_left=seconds_left,
     settings_of=settings_of,
+    shape_in_words=shape_in_words,
     shore_markup=cached_macro("parts/lake.html", "shore", 256),
     signed=signed,
     skill_title=skill_title,

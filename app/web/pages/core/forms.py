@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 from app.engine import Malformed
 from app.i18n import say
 from app.service.games.games import LONGEST_NAME, tidy_name
+from app.web.pages.parts.codes import LONGEST_CODE
 
 T = TypeVar("T")
 
@@ -20,6 +21,7 @@ Posted: TypeAlias = Annotated[T, fastapi.Form()]  # a field of a form, or a mode
 Asked: TypeAlias = Annotated[T, fastapi.Query()]  # the same, in the address
 # What a player typed or chose. It is short enough to go back to its form in an address.
 Typed: TypeAlias = Annotated[str, Field(max_length=200)]
+RulesCode: TypeAlias = Annotated[str, Field(max_length=LONGEST_CODE)]
 Pasted: TypeAlias = Annotated[str, Field(max_length=2000)]  # a code, perhaps in a link with a query
 
 

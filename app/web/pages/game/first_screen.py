@@ -9,6 +9,7 @@ from fastapi import Request, Response
 from app.engine import PRESETS, Layout, Malformed, Rules
 from app.engine.layout import read_layout_text
 from app.hop import Level
+from app.service.core import Unavailable
 from app.web.pages.core.choice import (
     Choice,
     CurrentChoice,
@@ -19,12 +20,21 @@ from app.web.pages.core.choice import (
 from app.web.pages.core.forms import Posted
 from app.web.pages.core.rendering import go_to, page
 from app.web.pages.core.routing import PageRouter, page_slots
-from app.web.pages.core.visitor import CurrentPlayer, RecentGames, cookie, is_htmx, set_cookie
+from app.web.pages.core.visitor import (
+    CurrentPlayer,
+    RecentGames,
+    cookie,
+    is_htmx,
+    player_of,
+    set_cookie,
+)
 from app.web.pages.core.waiting import noted_waiting
 from app.web.pages.game.greetings import greeting
 from app.web.pages.parts.calling import CALLING_COOKIE, calling_from
 from app.web.pages.parts.codes import code_of, rules_from
 from app.web.pages.parts.editor import EditorForm, FleetEditor, layout_or_none
+from app.web.pages.parts.players import isolated
+from app.web.pages.parts.rule_sets import RuleSet
 from app.web.security.costs import NEW_GAME, costs
 from app.web.state import service_of
 
@@ -89,6 +99,7 @@ async def first_screen(
             "setup/home.html",
             slots=await page_slots(request, "header", "awaits", "doors"),
             choice=choice,
+            rules_name=await _name_of(request, choice.rules),
             editor=FleetEditor.resumed(choice.rules, layout, grip, refused),
             greeting=greeting(request, returning=bool(recent)),
             calling=calling_from(cookie(request, CALLING_COOKIE)),
@@ -139,6 +150,15 @@ async def edited(request: Request, rules: Rules, form: EditorForm) -> FleetEdito
     if form.do == "shuffle":
         return FleetEditor(rules, await service_of(request).dealer.shuffle(rules))
     return FleetEditor.after_form(rules, form)
+
+
+async def _name_of(request: Request, rules: Rules) -> str:
+    """The player's own name for their House Rules, if they have given one."""
+    rule_set, own = RuleSet(rules), ""
+    if not rule_set.is_preset:
+        with suppress(Unavailable):
+            own = await service_of(request).rule_books.name_of(await player_of(request), rules)
+    return isolated(own) or rule_set.name
 
 
 def _is_the_duck(request: Request, choice: Choice) -> bool:

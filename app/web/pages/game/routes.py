@@ -125,6 +125,8 @@ async def _act(request: Request, game: SeatView, form: Form) -> tuple[SeatView, 
         volley = squares_of(read_aim(rules.grid, form))
         return await service.play.fire(game.id, player, volley, game.version), {}
     square = rules.grid.parse(form.get("square", ""))
+    if rules.land >> square & 1:
+        return game, _pending_input(form) | {"notice": "island"}
     if is_pencil:
         guess = _guess(tool, rules.fleet)
         return await service.play.pencil(game.id, player, square, guess), _pending_input(form)

@@ -40,6 +40,7 @@ NOTICES = {
     "wrong_volley_size": N_("Aim every shot first, then press Fire."),
     "too_many_aimed": N_("That’s all your shots. Take one back, or press Fire."),
     "bad_square": N_("That square isn’t on the lake."),
+    "island": N_("That’s an island. Boats lie only on water."),
     "dimmed": N_("Boats never touch, so only water lies beside a wreck."),
     "call_it": N_("Call your shot! Type the square’s name, then press Fire."),
     "aim_anyway": N_("That must be water. Tap again to aim there."),
@@ -199,7 +200,7 @@ def _lake_changes(before: Lake, after: Lake) -> list[str]:
 def _fleet_changes(before: Fleet, after: Fleet) -> list[str]:
     side, rules, boats, sinkings, hits, selectable = after
     changed = (boat for boat, was in zip(boats, before.boats, strict=True) if boat != was)
-    parts: list[str] = [boat_state_markup(side, rules.fleet, b, selectable, True) for b in changed]
+    parts: list[str] = [boat_state_markup(side, rules.boats, b, selectable, True) for b in changed]
     if (sinkings, hits) != (before.unnamed_sinkings, before.hit_count):
         parts.append(_tally_markup(side, sum(rules.fleet), sinkings, hits, True))
     return parts

@@ -33,6 +33,7 @@ def read_call(view: View, typed: str, insisted: bool = False) -> list[Square]:
 
     if view.turn != "you":
         raise NotAllowed("not_your_turn")
+    view.rules.require_water(mask_of(volley))
     if fired := [square for square in volley if chart.fired >> square & 1]:
         raise NotAllowed("already_fired", squares=named(fired))
     if twice := [square for square in volley if volley.count(square) > 1]:

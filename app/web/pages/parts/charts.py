@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from app.coach.assistant import Finding
 from app.engine import Chart, Layout, Mask, Report, Rules, Square, View, mask_of, squares_of
 from app.engine.report import Sinking
+from app.engine.shapes import Shape
 from app.i18n import cached_by_language, say
 from app.i18n.boats import boat_names
 from app.service.games.views import WATER, Guess, Notebook
@@ -41,7 +42,7 @@ def their_lake(
     return Lake(
         "theirs",
         rules.grid,
-        hulls=_wrecks(rules.fleet, chart.announced) + _proven_hulls(chart, findings),
+        hulls=_wrecks(rules.boats, chart.announced) + _proven_hulls(chart, findings),
         misses=chart.misses,
         hits=chart.hits,
         wrecks=chart.wrecks,
@@ -52,6 +53,7 @@ def their_lake(
         pressed=aimed if notebook and rules.salvo else None,
         tappable=notebook is not None,
         writing=_writing(chart, notebook or Notebook(), findings),
+        land=rules.land,
     )
 
 
@@ -68,7 +70,7 @@ def _latest(chart: Chart) -> Mask:
 
 
 @cached_by_language(4096)
-def _wrecks(fleet: tuple[int, ...], announced: tuple[Sinking, ...]) -> tuple[Hull, ...]:
+def _wrecks(fleet: tuple[Shape, ...], announced: tuple[Sinking, ...]) -> tuple[Hull, ...]:
     shown = (sinking for sinking in announced if sinking.squares)
     return tuple([Hull.of(fleet, boat or 0, squares or 0, "wreck") for boat, squares in shown])
 
@@ -77,7 +79,7 @@ def _proven_hulls(chart: Chart, findings: Sequence[Finding]) -> tuple[Hull, ...]
     """The boats whose every square is known, from the assistant's findings and named hits."""
     if not findings:
         return ()
-    fleet = chart.rules.fleet
+    fleet = chart.rules.boats
     known = [0] * len(fleet)
     for finding in findings:
         if finding.boat is not None:
@@ -89,7 +91,7 @@ def _proven_hulls(chart: Chart, findings: Sequence[Finding]) -> tuple[Hull, ...]
     return tuple(
         Hull.of(fleet, boat, squares, "proven" if squares & chart.unfired else "wreck")
         for boat, squares in enumerate(known)
-        if squares.bit_count() == fleet[boat] and not squares & chart.wrecks
+        if squares.bit_count() == fleet[boat].size and not squares & chart.wrecks
     )
 
 
@@ -99,7 +101,7 @@ def _writing(
     rules = chart.rules
     if not (rules.salvo or rules.name_hits or notebook.guesses):
         return {}
-    names = [NamedBoat(*boat) for boat in enumerate(boat_names(rules.fleet))]
+    names = [NamedBoat(*boat) for boat in enumerate(boat_names(rules.boats))]
     written: defaultdict[Square, dict[str, Any]] = defaultdict(dict)
     for turn, report in enumerate(chart.reports, 1):
         for square, _, boat in report.shots:

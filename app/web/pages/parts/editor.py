@@ -1,21 +1,45 @@
 """Arranging boats before the battle.
 
 The player holds a boat by one of its squares, the grip. A tap, a drag and the keyboard all come
-down to one request: take the grip to this square.
+down to one request: take the grip to this square. A bendy boat that is held by an end bends, if
+that square is beside it.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from math import dist
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from pydantic import BaseModel
 
 from app.engine import Grid, Layout, Malformed, Mask, Message, Rules, Square, mask_of, squares_of
 from app.engine.layout import checked_layout, read_layout_text
-from app.i18n import _, formats, say
+from app.engine.shapes import (
+    BENDY,
+    SIDE_STEPS,
+    Cell,
+    Pose,
+    cells_of,
+    extent,
+    is_joined,
+    mirrored,
+    pose_at,
+    pose_of,
+    rotations,
+    stamp_of,
+    turned,
+)
+from app.i18n import N_, _, formats, say
 from app.i18n.boats import boat_names
-from app.web.pages.parts.lake import Hull, Lake
+from app.web.pages.parts.lake import Hull, Lake, Writing
+
+Move: TypeAlias = Callable[[Cell], Cell]
+
+_NO_ROOM = {
+    "turn": N_("There is no room to turn it. Move another boat first."),
+    "flip": N_("There is no room to flip it. Move another boat first."),
+}
 
 
 class EditorForm(BaseModel):
@@ -24,6 +48,7 @@ class EditorForm(BaseModel):
     do: str = ""
     square: str = ""
     dragged_from: str = ""
+    bent_to: str = ""  # the squares that a bendy boat was drawn through, by dragging its end
 
 
 class FleetEditor(NamedTuple):
@@ -38,8 +63,7 @@ class FleetEditor(NamedTuple):
         editor = cls(rules, layout)
         with suppress(Malformed):
             editor = editor._gripped(rules.grid.parse(grip))
-            tried = mask_of(map(rules.grid.parse, refused.split("-")))
-            if editor.boat is not None and rules.is_place(editor.boat, tried):
+            if tried := editor._place_in(refused):
                 editor = editor._replace(refused=tried)
         return editor
 
@@ -49,10 +73,13 @@ class FleetEditor(NamedTuple):
         editor = cls.resumed(rules, read_layout_text(rules, form.boats), form.grip)
         parse = rules.grid.parse
         if form.dragged_from:
-            return editor._gripped(parse(form.dragged_from))._moved(parse(form.square))
+            return editor._gripped(parse(form.dragged_from))._dropped(
+                parse(form.square), form.bent_to
+            )
         if form.square:
             return editor._tapped(parse(form.square))
-        return editor._turned() if form.do == "turn" else editor
+        move = editor.moves.get(form.do)
+        return editor._reposed(move) if move else editor
 
     def fields(self) -> dict[str, str]:
         grid = self.rules.grid
@@ -63,6 +90,40 @@ class FleetEditor(NamedTuple):
     def boat(self) -> int | None:
         return None if self.grip is None else self.layout.boat_at(self.grip)
 
+    @property
+    def moves(self) -> dict[str, Move]:
+        """Those of "turn" and "flip" that would give the held boat a pose of their own."""
+        if self.boat is None:
+            return {}
+        pose, is_line = self._pose(self._place), self.rules.grid.is_line(self._place)
+        turn = _transposed if is_line else turned  # so that two turns put a line back
+        moves: dict[str, Move] = {"turn": turn} if pose_of(map(turn, pose)) != pose else {}
+        if pose_of(map(mirrored, pose)) not in rotations(pose):
+            moves["flip"] = mirrored
+        return moves
+
+    @property
+    def _place(self) -> Mask:
+        assert self.boat is not None
+        return self.layout.boats[self.boat]
+
+    @property
+    def _is_bendy(self) -> bool:
+        return self.boat is not None and self.rules.boats[self.boat].form == BENDY
+
+    def _pose(self, place: Mask) -> Pose:
+        return pose_at(self.rules.grid, place)
+
+    def _could_lie_on(self, squares: Mask) -> bool:
+        """By the held boat's shape alone."""
+        grid = self.rules.grid
+        return self.boat is not None and self.rules.boats[self.boat].can_lie_on(grid, squares)
+
+    def _place_in(self, text: str) -> Mask:
+        """The squares of `A1-A2`, or none unless they have the held boat's shape."""
+        squares = mask_of(map(self.rules.grid.parse, text.split("-")[: self.rules.grid.size]))
+        return squares if self._could_lie_on(squares) else 0
+
     def _gripped(self, square: Square) -> "FleetEditor":
         on_a_boat = self.layout.boat_at(square) is not None
         return FleetEditor(self.rules, self.layout, square if on_a_boat else None)
@@ -70,62 +131,76 @@ class FleetEditor(NamedTuple):
     def _tapped(self, square: Square) -> "FleetEditor":
         if square == self.grip:
             return FleetEditor(self.rules, self.layout)
-        if self.boat is None or self.layout.boat_at(square) not in (None, self.boat):
+        tapped = self.layout.boat_at(square)
+        if self.boat is None or (tapped is not None and (tapped != self.boat or self._is_bendy)):
             return self._gripped(square)
-        return self._moved(square)
+        bent = self._bends().get(square)
+        return self._laid(bent, square) if bent else self._placed(square)
 
-    def _moved(self, square: Square) -> "FleetEditor":
+    def _dropped(self, square: Square, bent_to: str) -> "FleetEditor":
         if self.grip is None:
             return self
-        squares, down = self._held()
-        return self._placed(square, squares.index(self.grip), down)
+        if not bent_to:
+            return self._placed(square)
+        place = self._place_in(bent_to)
+        return self._laid(place, square) if place >> square & 1 else self
 
-    def _turned(self) -> "FleetEditor":
+    def _bends(self) -> dict[Square, Mask]:
+        """Its place after a bend to each square beside it: the held end moves there, or leads."""
+        if self.grip is None or not self._is_bendy:
+            return {}
+        grid, place, grip = self.rules.grid, self._place, self.grip
+        if not is_joined(cells_of(grid, place ^ 1 << grip), SIDE_STEPS):
+            return {}
+
+        def bent(square: Square) -> Mask:
+            to = grid.position(square)
+            furthest_first = sorted(squares_of(place), key=lambda s: -dist(grid.position(s), to))
+            places = (place ^ 1 << left | 1 << square for left in (grip, *furthest_first))
+            return next(filter(self._could_lie_on, places))
+
+        return {square: bent(square) for square in squares_of(grid.beside(place))}
+
+    def _reposed(self, move: Move) -> "FleetEditor":
         """About the grip if there is room, or else into the nearest place that has room."""
-        if self.grip is None:
-            return self
-        squares, down = self._held()
-        grid, held = self.rules.grid, squares.index(self.grip)
-        about_the_grip = self._placed(self.grip, held, not down)
-        if not about_the_grip.refused:
-            return about_the_grip
-        free = [
-            place
-            for place in self.rules.places(self.boat or 0)
-            if grid.lies_down(place) != down and not self._objection(place)
-        ]
-        if not free:
+        assert self.grip is not None
+        grid, about_the_grip = self.rules.grid, self._placed(self.grip, move)
+        if not about_the_grip.refused or not (free := self._free_places(move)):
             return about_the_grip
         nearest = min(
             free, key=lambda place: dist(_middle(grid, place), _middle(grid, self._place))
         )
-        grip = self.grip if nearest >> self.grip & 1 else squares_of(nearest)[held]
-        return FleetEditor(self.rules, Layout(self._boats_with(nearest)), grip)
+        held = squares_of(self._place).index(self.grip)
+        return self._laid(
+            nearest, self.grip if nearest >> self.grip & 1 else squares_of(nearest)[held]
+        )
 
-    @property
-    def _place(self) -> Mask:
-        assert self.boat is not None
-        return self.layout.boats[self.boat]
+    def _free_places(self, move: Move) -> list[Mask]:
+        stamp = stamp_of(pose_of(map(move, self._pose(self._place))), self.rules.grid)
+        free = self.rules.water & ~self.rules.berth(self.layout.occupied ^ self._place)
+        return [stamp.bits << start for start in squares_of(stamp.starts_within(free))]
 
-    def _held(self) -> tuple[list[Square], bool]:
-        return squares_of(self._place), self.rules.grid.lies_down(self._place)
+    def _placed(self, square: Square, move: Move = lambda cell: cell) -> "FleetEditor":
+        """Lay the boat with its grip here, nudged back inside the shore."""
+        assert self.grip is not None
+        grid = self.rules.grid
+        (column, row), (x, y) = grid.position(square), move(grid.position(self.grip))
+        cells = list(map(move, cells_of(grid, self._place)))
+        pose = pose_of(cells)
+        width, height = extent(pose)
+        if width > grid.width or height > grid.height:
+            return self._replace(refused=self._place)
+        left, top = (min(axis) for axis in zip(*cells, strict=True))
+        left = max(0, min(column - x + left, grid.width - width))
+        top = max(0, min(row - y + top, grid.height - height))
+        place = mask_of((top + down) * grid.width + left + across for across, down in pose)
+        held = min(squares_of(place), key=lambda own: dist(grid.position(own), (column, row)))
+        return self._laid(place, held)
 
-    def _placed(self, square: Square, offset: int, down: bool) -> "FleetEditor":
-        """Lay the boat with its square number `offset` here, nudged back inside the shore."""
-        assert self.boat is not None
-        grid, length = self.rules.grid, self.rules.fleet[self.boat]
-        column, row = grid.position(square)
-        if down:
-            row = max(0, min(row - offset, grid.height - length))
-        else:
-            column = max(0, min(column - offset, grid.width - length))
-        if length > (grid.width, grid.height)[down]:
-            return self._replace(refused=self._place)  # the lake is too narrow this way round
-        start = row * grid.width + column
-        place = grid.line(start, start + (length - 1) * (grid.width if down else 1))
+    def _laid(self, place: Mask, grip: Square) -> "FleetEditor":
         if self._objection(place):
             return self._replace(refused=place)
-        return FleetEditor(self.rules, Layout(self._boats_with(place)), square)
+        return FleetEditor(self.rules, Layout(self._boats_with(place)), grip)
 
     def _boats_with(self, place: Mask) -> tuple[Mask, ...]:
         return tuple(place if i == self.boat else b for i, b in enumerate(self.layout.boats))
@@ -139,14 +214,22 @@ class FleetEditor(NamedTuple):
 
     @property
     def message(self) -> str:
+        if self.boat is None and any(shape.form == BENDY for shape in self.rules.boats):
+            return _("Tap or drag a boat. Pull a bendy one by its end to bend it.")
         if self.boat is None:
             return _("Tap or drag a boat to move it.")
         if self.refused:
             return self._why_refused()
-        boat = boat_names(self.rules.fleet)[self.boat]
-        first, *rest = map(formats.square, self.rules.grid.names_of(self._place))
-        if not rest:
-            return _("%(boat)s, %(square)s. Tap a new place.", boat=boat, square=first)
+        boat = boat_names(self.rules.boats)[self.boat]
+        first, *rest = squares = list(map(formats.square, self.rules.grid.names_of(self._place)))
+        if self._bends():
+            return _("%(boat)s. Tap a dot to bend it, or other water to move it.", boat=boat)
+        if self._is_bendy:
+            return _("%(boat)s. Tap a new place, or tap an end to bend it.", boat=boat)
+        if not (rest and self.rules.grid.is_line(self._place)):
+            return _(
+                "%(boat)s, %(square)s. Tap a new place.", boat=boat, square=formats.listed(squares)
+            )
         return _(
             "%(boat)s, %(first)s to %(last)s. Tap a new place.",
             boat=boat,
@@ -155,11 +238,12 @@ class FleetEditor(NamedTuple):
         )
 
     def _why_refused(self) -> str:
-        objection, lies_down = self._objection(self.refused), self.rules.grid.lies_down
-        if not objection:
+        if not (objection := self._objection(self.refused)):
             return _("Not there! It is too long that way.")
-        if lies_down(self.refused) != lies_down(self._place):
-            return _("There is no room to turn it. Move another boat first.")
+        for name, move in self.moves.items():
+            was_tried = self._pose(self.refused) == pose_of(map(move, self._pose(self._place)))
+            if was_tried and not self._free_places(move):
+                return _(_NO_ROOM[name])
         # Translators: %(reason)s is a whole sentence.
         return _("Not there! %(reason)s", reason=say(objection))
 
@@ -171,11 +255,17 @@ class FleetEditor(NamedTuple):
             hulls[self.boat] = hulls[self.boat]._replace(state="selected")
         if self.refused:
             hulls.append(Hull(self.refused, "", "illegal"))
-        return lake._replace(hulls=tuple(hulls), tappable=True)
+        dot = Writing(why=_("bend here"))
+        dots = {square: dot for square, bent in self._bends().items() if not self._objection(bent)}
+        return lake._replace(hulls=tuple(hulls), tappable=True, writing=dots)
+
+
+def _transposed(cell: Cell) -> Cell:
+    return cell[1], cell[0]
 
 
 def _middle(grid: Grid, place: Mask) -> list[float]:
-    return [fmean(axis) for axis in zip(*map(grid.position, squares_of(place)), strict=True)]
+    return [fmean(axis) for axis in zip(*cells_of(grid, place), strict=True)]
 
 
 def layout_or_none(rules: Rules, text: str) -> Layout | None:

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from app.engine import Rules
 from app.engine.rules import AFLOAT
+from app.engine.shapes import BENDY, STRAIGHT
 from app.i18n import _, ngettext
 from app.i18n.boats import boat_names
-from app.web.pages.parts.rule_sets import lengths_sentence
+from app.web.pages.parts.rule_sets import lengths_sentence, shape_sentences
 
 
 class Explanation(NamedTuple):
@@ -24,9 +25,13 @@ def explain(rules: Rules) -> Explanation:
 
 def tips_for(rules: Rules) -> list[str]:
     """The beginner's tips that are true under these rules."""
+    can_follow = max(rules.fleet) > 1 and not rules.pooled
+    by_corners = any(shape.joins_by_corners for shape in rules.boats)
     truths = {
-        "checkerboard": min(rules.fleet) > 1,
-        "neighbours": max(rules.fleet) > 1 and not rules.pooled,
+        "checkerboard": all(shape.run > 1 for shape in rules.boats),
+        "neighbours": can_follow and rules.all_straight,
+        "bends": can_follow and not rules.all_straight and not by_corners,
+        "corners": can_follow and by_corners,
         "wrecks": rules.sinking == "revealed" and not rules.touching and len(rules.fleet) > 1,
     }
     return [tip for tip, true in truths.items() if true]
@@ -43,13 +48,28 @@ def _hiding(rules: Rules) -> str:
         ),
         lengths_sentence(rules),
     ]
-    if max(rules.fleet) > 1:
-        sentences.append(_("A boat lies across or down."))
+    sentences += _lying(rules)
     if len(rules.fleet) > 1 and rules.touching:
         sentences.append(_("Boats may touch, but never overlap."))
     elif len(rules.fleet) > 1:
         sentences.append(_("Boats may not touch, not even at a corner."))
     return " ".join(sentences)
+
+
+def _lying(rules: Rules) -> list[str]:
+    forms = {shape.form for shape in rules.boats if shape.size > 1}
+    straight = (
+        _("A boat lies across or down.")
+        if rules.all_straight
+        else _("The others lie across or down.")
+    )
+    sentences = (
+        (BENDY in forms, _("A bendy boat takes any squares that join by their sides.")),
+        (forms - {STRAIGHT, BENDY}, _("A boat with a shape keeps it, turned or flipped any way.")),
+        (STRAIGHT in forms, straight),
+        (rules.land, _("No boat lies on an island, and nobody fires at one.")),
+    )
+    return shape_sentences(rules) + [sentence for holds, sentence in sentences if holds]
 
 
 def _firing(rules: Rules) -> str:
@@ -83,7 +103,7 @@ def _sinking(rules: Rules) -> str:
         # Translators: this and the next three follow "A boat sinks when all its squares are hit."
         "silent": _("The defender does not say so."),
         "announced": _("The defender says “sunk”."),
-        "named": _("The defender names it: “Sunk: %(boat)s”.", boat=boat_names(rules.fleet)[-1]),
+        "named": _("The defender names it: “Sunk: %(boat)s”.", boat=boat_names(rules.boats)[-1]),
         "revealed": _("The defender names it and shows the wreck."),
     }
     return " ".join([_("A boat sinks when all its squares are hit."), told[rules.sinking]])

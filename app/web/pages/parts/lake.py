@@ -5,6 +5,8 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from app.engine import Grid, Layout, Mask, Rules, Square, mask_of
+from app.engine.naming import namesakes_before
+from app.engine.shapes import Shape
 from app.i18n import N_, _, cached_by_language, formats
 from app.i18n.boats import boat_names
 
@@ -25,8 +27,8 @@ class Hull(NamedTuple):
     boat: int | None = None  # its place in the fleet, which decides its paint
 
     @classmethod
-    def of(cls, fleet: tuple[int, ...], boat: int, squares: Mask, state: str) -> "Hull":
-        return cls(squares, boat_names(fleet)[boat], state, fleet[:boat].count(fleet[boat]), boat)
+    def of(cls, fleet: tuple[Shape, ...], boat: int, squares: Mask, state: str) -> "Hull":
+        return cls(squares, boat_names(fleet)[boat], state, namesakes_before(fleet, boat), boat)
 
 
 class NamedBoat(NamedTuple):
@@ -57,6 +59,7 @@ class Spot(NamedTuple):
     hinted: bool
     pressed: bool | None  # None where squares are not toggles
     writing: Writing
+    island: bool
 
     @property
     def label(self) -> str:
@@ -64,6 +67,7 @@ class Spot(NamedTuple):
         guesses = [guess.name if guess else _("water") for guess in writing.guesses]
         parts = (
             formats.square(self.name),
+            self.island and _("island"),
             self.hull or (writing.boat and writing.boat.name),
             self.mark and _(_SPOKEN_MARKS[self.mark]),
             (self.dimmed or writing.certain == "water") and _("must be water"),
@@ -82,7 +86,7 @@ _BLANK = Writing()
 
 @cached_by_language(4096)
 def _hulls_in_full_view(
-    fleet: tuple[int, ...], boats: tuple[Mask, ...], wrecks: Mask
+    fleet: tuple[Shape, ...], boats: tuple[Mask, ...], wrecks: Mask
 ) -> tuple[Hull, ...]:
     states = ["wreck" if squares & wrecks else "afloat" for squares in boats]
     return tuple([Hull.of(fleet, n, squares, states[n]) for n, squares in enumerate(boats)])
@@ -102,6 +106,7 @@ class Lake(NamedTuple):
     pressed: Mask | None = None
     tappable: bool = False
     writing: Mapping[Square, Writing] = MappingProxyType({})
+    land: Mask = 0
 
     @classmethod
     def in_full_view(
@@ -112,8 +117,10 @@ class Lake(NamedTuple):
         for boat in layout.boats:
             if boat & hits == boat:
                 wrecks |= boat
-        hulls = _hulls_in_full_view(rules.fleet, layout.boats, wrecks)
-        return cls(side, rules.grid, hulls, fired ^ hits, hits, wrecks, latest=latest)
+        hulls = _hulls_in_full_view(rules.boats, layout.boats, wrecks)
+        return cls(
+            side, rules.grid, hulls, fired ^ hits, hits, wrecks, latest=latest, land=rules.land
+        )
 
     def spots(self) -> Iterator[Spot]:
         return map(self.spot, range(self.grid.size))
@@ -121,7 +128,9 @@ class Lake(NamedTuple):
     @property
     def detailed(self) -> Mask:
         """The squares that show more than plain water, dimmed water or a miss."""
-        marked = self.hits | self.unknown | self.latest | self.hinted | (self.pressed or 0)
+        marked = (
+            self.hits | self.unknown | self.latest | self.hinted | (self.pressed or 0) | self.land
+        )
         for hull in self.hulls:
             marked |= hull.squares
         return marked | mask_of(self.writing) | self.misses & self.dimmed
@@ -137,7 +146,7 @@ class Lake(NamedTuple):
         for each in self.hulls if mark != "miss" else ():
             if each.squares & bit and each.state != "illegal":
                 hull = each.name
-        toggles = self.pressed is not None and not mark
+        toggles = self.pressed is not None and not mark and not self.land & bit
         return Spot(
             self.side,
             self.grid.names[square],
@@ -149,6 +158,7 @@ class Lake(NamedTuple):
             bool(self.hinted & bit),
             bool((self.pressed or 0) & bit) if toggles else None,
             self.writing.get(square, _BLANK),
+            bool(self.land & bit),
         )
 
     def differences(self, other: "Lake") -> Mask:

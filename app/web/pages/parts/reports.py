@@ -53,7 +53,7 @@ def gist_of(rules: Rules, reports: Sequence[Report]) -> Gist:
 @cached_by_language(4096)
 def call_of(rules: Rules, report: Report) -> SpokenReport:
     squares = ", ".join(formats.square(rules.grid.names[square]) for square in report.squares)
-    names = boat_names(rules.fleet)
+    names = boat_names(rules.boats)
     if len(report.shots) == 1 and not rules.pooled:
         symbol = _single_symbol(report, names)
         return SpokenReport(squares, _single_answer(symbol), symbol.outcome, (symbol,))

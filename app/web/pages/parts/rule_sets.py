@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from app.engine import PRESETS, Rules
 from app.engine.rules import AFLOAT
+from app.engine.shapes import BENDY, SEAPLANE, STRAIGHT
 from app.i18n import N_, _, current_language, ngettext
-from app.i18n.formats import listed
+from app.i18n.boats import boat_names
+from app.i18n.formats import listed, square
 from app.web.pages.parts.codes import code_of
 
 _OFFERED = {
@@ -28,8 +30,18 @@ _OFFERED = {
     "small-boats": (N_("Small Boats"), N_("Ten little boats, four of them tiny.")),
     # Translators: the classic game of Germany. There, give it the name that it goes by.
     "ten-boats": (N_("Ten Boats"), N_("A crowded lake, as it is played in Germany.")),
+    "islands": (N_("Islands"), N_("The classic game, with islands to hide behind.")),
+    # Translators: one way of playing in Poland, where it is called Statki.
+    "statki": (N_("Bendy Boats"), N_("The long boats can bend, as in Poland’s Statki.")),
+    # Translators: the classic game of Brazil, where it is called Batalha Naval.
+    "batalha-naval": (N_("Seaplanes"), N_("A big lake with five seaplanes, as in Brazil.")),
 }
-_CLASSIC_BY_LANGUAGE = {"de": "ten-boats", "pl": "small-boats", "ru": "small-boats"}
+_CLASSICS_BY_LANGUAGE = {
+    "de": ("ten-boats",),
+    "pl": ("statki", "small-boats"),
+    "pt-BR": ("batalha-naval",),
+    "ru": ("small-boats",),
+}
 _WORDS = {PRESETS[preset]: words for preset, words in _OFFERED.items()}
 # The usual sentences of these rules speak of taking turns, which a solo game has none of.
 _SOLO_SENTENCES = {
@@ -37,6 +49,7 @@ _SOLO_SENTENCES = {
     PRESETS["boxed"]: N_("Boats may touch, and a sunk boat is named but not shown."),
     PRESETS["paper"]: N_("Boats never touch, and every hit names its boat."),
 }
+_MOST_ISLANDS_LISTED = 6
 _SINKINGS = {
     "silent": N_("Sinkings are silent."),
     "announced": N_("Sinkings are announced."),
@@ -79,9 +92,9 @@ RULE_SETS = tuple(map(RuleSet, _WORDS))
 
 
 def usual_rule_sets() -> list[RuleSet]:
-    """Those to offer first, led by the one played on paper where the language is spoken."""
-    local = _CLASSIC_BY_LANGUAGE.get(current_language().tag)
-    return [*([RuleSet(PRESETS[local])] if local else []), *RULE_SETS[:4]]
+    """Those to offer first, led by any that are played on paper where the language is spoken."""
+    local = _CLASSICS_BY_LANGUAGE.get(current_language().tag, ())
+    return [*(RuleSet(PRESETS[preset]) for preset in local), *RULE_SETS[:4]]
 
 
 def lengths_sentence(rules: Rules) -> str:
@@ -93,11 +106,32 @@ def lengths_sentence(rules: Rules) -> str:
     )
 
 
+def shape_sentences(rules: Rules) -> list[str]:
+    """Which boats are not straight, and where the islands are."""
+    named = list(zip(boat_names(rules.boats), rules.boats, strict=True))
+    bendy = [name for name, shape in named if shape.form == BENDY]
+    drawn = [name for name, shape in named if shape.form not in (STRAIGHT, BENDY, SEAPLANE)]
+    seaplanes = sum(shape.form == SEAPLANE for shape in rules.boats)
+    few_islands = len(rules.islands) <= _MOST_ISLANDS_LISTED
+    sentences = (
+        # Translators: this follows the list of the boats’ lengths.
+        seaplanes and _("Seaplanes among them: %(count)s.", count=seaplanes),
+        bendy and _("Bendy: %(boats)s.", boats=listed(bendy)),
+        drawn and _("With a shape of their own: %(boats)s.", boats=listed(drawn)),
+        rules.land
+        and few_islands
+        and _("Islands: %(squares)s.", squares=listed(map(square, rules.islands))),
+        not few_islands and _("Island squares: %(count)s.", count=len(rules.islands)),
+    )
+    return [sentence for sentence in sentences if isinstance(sentence, str)]
+
+
 def in_brief(rules: Rules) -> str:
     """Every axis, since the record tells house rules apart by this."""
     sentences = (
         _("The lake is %(width)s×%(height)s.", width=rules.width, height=rules.height),
         lengths_sentence(rules),
+        *shape_sentences(rules),
         _("One shot for each boat afloat.")
         if rules.shots == AFLOAT
         else ngettext("A turn has %(num)s shot.", "A turn has %(num)s shots.", rules.shots),

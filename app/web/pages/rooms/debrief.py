@@ -7,6 +7,7 @@ from statistics import fmean
 from fastapi import Request, Response
 
 from app.engine import Chart
+from app.engine.symmetry import symmetries
 from app.i18n.squares import on_axes
 from app.service.coaching.analysis import BoardQuestion
 from app.web.pages.core.rendering import go_to, page
@@ -55,6 +56,7 @@ async def first_shots(request: Request, visit: CurrentVisit, player: CurrentPlay
             room=room,
             grid=rules.grid,
             fleet=fleet,
+            were_turned=len(symmetries(rules.grid, rules.land)) > 1,
             counts=[(counts[s], ceil(SHADES * counts[s] / most)) for s in range(rules.grid.size)],
             odds=heat_map("odds", Chart(rules), chances, (), ()),
             fired=counts.total(),

@@ -13,7 +13,7 @@ from app.service.games.views import Calling
 from app.service.rooms.model import KEEP_DAYS, MOST_MEMBERS, Format, Setup
 from app.service.rooms.rooms import Visit
 from app.web.pages.core.choice import CurrentChoice
-from app.web.pages.core.forms import Asked, Pasted, Posted, Typed, filled_in
+from app.web.pages.core.forms import Asked, Pasted, Posted, RulesCode, Typed, filled_in
 from app.web.pages.core.rendering import go_to, page
 from app.web.pages.core.routing import PageRouter
 from app.web.pages.core.visitor import CurrentPlayer, player_of
@@ -43,7 +43,7 @@ _CLOCKS = 15, 30, 60
 
 class RoomForm(BaseModel):
     format: Format | None = None
-    rules: Typed = ""
+    rules: RulesCode = ""
     turn_seconds: int = Setup.model_fields["turn_seconds"].default
     typed_names: Typed = ""
     call_shots: Calling | Literal[""] = ""

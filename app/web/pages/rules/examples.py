@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from app.engine import Chart, Rules, mask_of
+from app.engine.grid import grid_of
 from app.engine.layout import read_layout_text
 from app.engine.report import announce
 from app.web.pages.parts.charts import their_lake
@@ -20,7 +21,7 @@ class Example(NamedTuple):
 
 def examples_for(rules: Rules) -> dict[str, Example]:
     """The same way of playing, on a 5×4 lake with two boats."""
-    small = replace(rules, width=5, height=4, fleet=(3, 2))
+    small = replace(rules, width=5, height=4, fleet=(3, 2), shapes=None, islands=())
     one_by_one = replace(small, shots=1)
     layout = read_layout_text(small, _TOUCHING if rules.touching else _APART)
 
@@ -42,4 +43,12 @@ def examples_for(rules: Rules) -> dict[str, Example]:
         "checkerboard": played(one_by_one, hint="A1 C1 E1 B2 D2 A3 C3 E3 B4 D4"),
         "neighbours": played(one_by_one, "C2", hint="C1 B2 D2 C3"),
         "wrecks": played(one_by_one, "C2", "B2", "D2"),
+        "bends": _wounded("B2 C2", "B1 C1 A2 D2 B3 C3"),
+        "corners": _wounded("C2", "B1 D1 B3 D3"),
     }
+
+
+def _wounded(hits: str, ways_on: str) -> Example:
+    grid = grid_of(5, 4)
+    struck, hinted = (mask_of(map(grid.parse, names.split())) for names in (hits, ways_on))
+    return Example(Lake("theirs", grid, hits=struck, hinted=hinted))

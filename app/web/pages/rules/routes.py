@@ -1,31 +1,38 @@
 """Choosing rules, learning them and printing them."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from math import ceil
-from typing import NamedTuple
-from urllib.parse import parse_qsl
+from typing import Any, NamedTuple
+from urllib.parse import parse_qsl, urlencode
 
 from fastapi import Request, Response
 from pydantic import Field
 
-from app.engine import Malformed, Rules
+from app.engine import Chart, Malformed, Rules
 from app.engine.errors import ImpossibleRules
+from app.engine.pictures import PICTURE_SIDE
 from app.engine.presets import DEFAULT_RULES
 from app.engine.rules import BOAT_LENGTHS, VOLLEY_SIZES
 from app.i18n import say
+from app.service.core import Unavailable
+from app.service.games.games import LONGEST_NAME
+from app.service.rule_books import NamedRules, NameRefused, with_named
 from app.web.address import public_base
-from app.web.pages.core.choice import CurrentChoice, house_rules_of, keep_house_rules
-from app.web.pages.core.forms import Asked, Posted, Typed, filled_in
+from app.web.pages.core.choice import Choice, CurrentChoice, house_rules_of, keep_house_rules
+from app.web.pages.core.drafts import draft_for, keep_draft
+from app.web.pages.core.forms import Asked, Posted, RulesCode, Typed, filled_in
 from app.web.pages.core.rendering import go_to, page
 from app.web.pages.core.routing import PageRouter
-from app.web.pages.core.visitor import RecentGames, is_htmx
+from app.web.pages.core.visitor import RecentGames, is_htmx, player_of
+from app.web.pages.parts.charts import their_fleet
 from app.web.pages.parts.codes import code_of, rules_from
 from app.web.pages.parts.explaining import explain, tips_for
 from app.web.pages.parts.lake import Lake
 from app.web.pages.parts.rule_sets import RULE_SETS, RuleSet, in_brief, usual_rule_sets
-from app.web.pages.rules.examples import examples_for
-from app.web.pages.rules.house import HouseForm, fields_for
-from app.web.security.costs import THINKING, costs
+from app.web.pages.rules.examples import Example, examples_for
+from app.web.pages.rules.house import BENDY_LENGTHS, HouseForm, fields_for
+from app.web.security.costs import NEW_GAME, THINKING, charge, costs
 from app.web.state import service_of
 
 router = PageRouter()
@@ -48,11 +55,14 @@ class HousePicture(NamedTuple):
 
 
 class PickerForm(HouseForm):
-    rule_set: Typed = Field("", alias="set")
+    rule_set: RulesCode = Field("", alias="set")
     first: Typed = ""
     asked_by: Typed = Field("", alias="for")
     kept: str = Field("", max_length=4000)  # the asking form's own fields, as a query string
     show: Typed = Field("", exclude=True)
+    edit: RulesCode = Field("", exclude=True)  # rules to fill the form in with
+    replacing: Typed = ""  # the id of the kept rules that are being changed
+    name: Typed = Field("", exclude=True)  # to keep them by
 
     @property
     def is_house(self) -> bool:
@@ -63,28 +73,36 @@ class PickerForm(HouseForm):
 @costs(THINKING)
 async def picker(request: Request, choice: CurrentChoice, form: Asked[PickerForm]) -> Response:
     """The address holds a form that has been filled in, so Back and reloads lose nothing."""
-    form = form.in_step()
+    form, draft, kept = form.in_step(), draft_for(request, "/rules"), await _kept(request)
     fields, errors = filled_in(form), {}
     if form.rule_set:
+        fields |= draft
         try:
-            await _playable_rules(request, form)
+            rules = await _playable_rules(request, form)
+            with_named(kept, draft.get("name", ""), rules, form.replacing)
         except ImpossibleRules as refusal:
             errors[refusal.axis] = say(refusal.message)
+        except NameRefused as refusal:
+            errors["name"] = say(refusal.message)
     else:
-        house = house_rules_of(request) or choice.rules
-        is_house = choice.rules == house and RuleSet(house) not in RULE_SETS
-        fields |= fields_for(house)
-        fields |= {"set": _HOUSE if is_house else code_of(choice.rules), "first": choice.first}
+        fields |= _first_fields(request, choice, form.edit, kept)
     usual = usual_rule_sets()
+    in_sight = [each.rules for each in usual] + [each.rules for each in kept]
     return page(
         request,
         "rules/picker.html",
         422 if errors else 200,
         usual=usual,
-        has_chosen_another=fields["set"] not in (_HOUSE, *(code_of(each.rules) for each in usual)),
+        has_chosen_another=fields["set"] not in (_HOUSE, *map(code_of, in_sight)),
         others=[rule_set for rule_set in RULE_SETS if rule_set not in usual],
-        picture=await _picture(request, HouseForm.model_validate(fields)),
-        linked=_linked(fields["set"]),
+        house=(house := HouseForm.model_validate(fields)),
+        picture=await _picture(request, house),
+        kept=kept,
+        linked=_linked(fields["set"], kept),
+        asking=urlencode({"for": form.asked_by, "kept": form.kept}) if form.asked_by else "",
+        longest_name=LONGEST_NAME,
+        bendy_lengths=BENDY_LENGTHS,
+        picture_side=PICTURE_SIDE,
         volley_sizes=VOLLEY_SIZES,
         boat_lengths=BOAT_LENGTHS,
         grid=DEFAULT_RULES.grid,
@@ -93,13 +111,35 @@ async def picker(request: Request, choice: CurrentChoice, form: Asked[PickerForm
     )
 
 
+async def _kept(request: Request) -> tuple[NamedRules, ...]:
+    with suppress(Unavailable):  # the other rules can be chosen without the store
+        return await service_of(request).rule_books.of(await player_of(request))
+    return ()
+
+
+def _first_fields(
+    request: Request, choice: Choice, edit: str, kept: Sequence[NamedRules]
+) -> dict[str, Any]:
+    """The form as it opens: on the rules in use, or on those that are to be changed."""
+    named = {each.rules: each for each in kept}
+    house = rules_from(edit) if edit else house_rules_of(request) or choice.rules
+    is_house = edit or (
+        choice.rules == house and not RuleSet(house).is_preset and house not in named
+    )
+    fields = fields_for(house) | {"set": _HOUSE if is_house else code_of(choice.rules)}
+    if edit and house in named:
+        fields |= {"name": named[house].name, "replacing": named[house].id}
+    return fields | {"first": choice.first}
+
+
 @router.get("/rules/picture")
 @costs(THINKING)
 async def house_picture(request: Request, form: Asked[HouseForm]) -> Response:
     """For rules.js, as the form is changed."""
     if not is_htmx(request):
         return go_to(request, "/rules")
-    return page(request, "rules/picture.html", picture=await _picture(request, form.in_step()))
+    picture = await _picture(request, form.in_step())
+    return page(request, "rules/redrawn.html", picture=picture, house=form)
 
 
 async def _picture(request: Request, form: HouseForm) -> HousePicture:
@@ -116,10 +156,16 @@ async def _picture(request: Request, form: HouseForm) -> HousePicture:
 async def choose(request: Request, remembered: CurrentChoice, form: Posted[PickerForm]) -> Response:
     """Rules that are chosen for a friend, a room or the board leave the first screen's alone."""
     form = form.in_step()
+    if form.show == "add":
+        return _back_to(request, form.with_drawing_added(), "#shapes")
     try:
         rules = await _playable_rules(request, form)
-    except ImpossibleRules:
-        return go_to(request, "/rules", **{"set": _HOUSE} | filled_in(form))
+        if form.name.strip() and (form.is_house or not RuleSet(rules).is_preset):
+            charge(request, NEW_GAME)
+            player = await player_of(request)
+            await service_of(request).rule_books.keep(player, form.name, rules, form.replacing)
+    except (ImpossibleRules, NameRefused):
+        return _back_to(request, form)
     choice = remembered.updated(first=form.first)._replace(rules=rules)
     if detour := _DETOURS.get(form.show):
         response = go_to(request, detour.format(choice.rules_query))
@@ -131,18 +177,36 @@ async def choose(request: Request, remembered: CurrentChoice, form: Posted[Picke
         choice.remember(request, response, house)
     elif house:
         keep_house_rules(request, response, house)
-    return response
+    return keep_draft(request, response, "/rules")
+
+
+def _back_to(request: Request, form: PickerForm, part: str = "") -> Response:
+    fields = urlencode({"set": _HOUSE} | filled_in(form), doseq=True)
+    response = go_to(request, f"/rules?{fields}{part}")
+    return keep_draft(request, response, "/rules", **({"name": form.name} if form.name else {}))
+
+
+@router.post("/rules/delete-{id}")
+async def delete_kept(request: Request, id: str) -> Response:
+    await service_of(request).rule_books.delete(await player_of(request), id)
+    return go_to(request, "/rules")
 
 
 @router.get("/how-to-play")
+@costs(THINKING)
 async def how_to_play(
     request: Request, choice: CurrentChoice, games: RecentGames, invite: str = ""
 ) -> Response:
     """`invite` is the invitation whose rules these are, to go back to."""
-    rules = choice.rules
+    rules, whole_lake = choice.rules, None
+    if rules.land or not rules.all_straight:
+        layout = await service_of(request).dealer.shuffle(rules)
+        whole_lake = Example(Lake.in_full_view("yours", rules, layout))
     return page(
         request,
         "rules/how.html",
+        whole_lake=whole_lake,
+        fleet=their_fleet(Chart(rules), "yours"),
         choice=choice,
         rules=rules,
         explanation=explain(rules),
@@ -169,7 +233,9 @@ async def print_sheets(request: Request, choice: CurrentChoice) -> Response:
         rules=rules,
         explanation=explain(rules),
         columns=columns,
-        turns=min(ceil(rules.grid.size / fewest_shots), columns * _PRINTED_TURNS_PER_COLUMN),
+        turns=min(
+            ceil(rules.water.bit_count() / fewest_shots), columns * _PRINTED_TURNS_PER_COLUMN
+        ),
     )
 
 
@@ -179,9 +245,10 @@ async def _playable_rules(request: Request, form: PickerForm) -> Rules:
     return rules
 
 
-def _linked(chosen: str) -> RuleSet | None:
+def _linked(chosen: str, kept: Sequence[NamedRules]) -> RuleSet | None:
     """Somebody else's House Rules, which get a card of their own while they are chosen."""
     with suppress(Malformed):
-        if (linked := RuleSet(rules_from(chosen))) not in RULE_SETS:
+        linked = RuleSet(rules_from(chosen))
+        if not linked.is_preset and linked.rules not in [each.rules for each in kept]:
             return linked
     return None

@@ -52,6 +52,9 @@ async def attempt(request: Request, shooter: Shooter, shot: int, aim: str, squar
     aimed = tuple(squares_of((earlier ^ tapped) & chart.unfired)[:size])
     if len(aimed) < size:
         notice = [_("That square was fired at already.")] if tapped & chart.fired else []
+        notice += (
+            [_("That’s an island. Boats lie only on water.")] if tapped & chart.rules.land else []
+        )
         sentences = [*notice, _question(size, len(aimed))]
         return Exercise(chart, "thinking", sentences, aimed=mask_of(aimed))
     choice = await service_of(request).coach.reviews.try_again(shooter, shot - 1, aimed)

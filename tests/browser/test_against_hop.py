@@ -12,7 +12,8 @@ from app.hop import Level
 
 def figures(player):
     """Each player's row of the end screen's table."""
-    rows = [row.split("\t") for row in player.page.locator(".figures tr").all_inner_texts()]
+    cells = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent.trim()))"
+    rows = player.page.locator(".figures tr").evaluate_all(cells)
     return {name: dict(zip(rows[0][1:], values, strict=True)) for name, *values in rows[1:]}
 
 
@@ -119,3 +120,16 @@ def test_back_from_a_battle_offers_to_carry_on(player):
     player.page.go_back()
     player.link("Carry on against Hop").click()
     expect(player.page).to_have_url(battle)
+
+
+@pytest.mark.parametrize("rules", ["6x6_3b-2-1_1_revealed_again", "6x6_3-2-1_2_revealed_names"])
+def test_hulls_that_are_sunk_or_added_one_by_one_end_up_as_a_reload_draws_them(player, rules):
+    def wrecks(lake):
+        return player.page.locator(f'#battle [data-lake="{lake}"] .wreck').count()
+
+    player.start(rules)
+    while not (wrecks("yours") and wrecks("theirs")):
+        player.start(rules) if player.result() else player.take_turn()
+    patched = player.screen()
+    player.page.reload()
+    assert player.screen() == patched

@@ -40,6 +40,7 @@ async def test_every_game_reads_as_it_did_when_it_was_saved(sample, url, start_s
     for seat, fields in saved.items():
         if sample.stem == "format-2":
             del fields["kind"][2]  # `private_until`, whose work the contests do
+        fields["rules"] = {"shapes": None, "islands": []} | fields["rules"]  # the API's newer axes
         assert {name: found[seat][name] for name in fields} == fields  # new fields are welcome
 
 

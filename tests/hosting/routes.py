@@ -25,6 +25,7 @@ _ALWAYS_THERE = {
     "/practice/lessons/{name}": "/practice/lessons/wrecks",
     "/devices/link/{code}": "/devices/link/CDFHCDFHCDFH",
     "/static/{path:path}": "/static/css/base.css",
+    "{kept}": "0123456789abcdef",
     "{shot}": "1",
 }
 

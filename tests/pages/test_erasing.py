@@ -19,6 +19,7 @@ NAMED_AS = {
     "PracticeProgress": "your practice",
     "Challenges": "Your challenges, with your friends’ scores",
     "Rematches": "offer of a rematch",
+    "RuleBook": "rules that you have named",
     "Name": "saved name",
     "Matchmaking": "place in a queue",
     "Upkeep": "in any room, and in its spreadsheet",

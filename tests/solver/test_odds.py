@@ -14,6 +14,7 @@ from app.solver import Contradiction, counting, first_impossible, odds
 from app.solver.census import ExactCover, census
 from app.solver.deductions import candidates
 from app.solver.position import Position
+from tests.coach.games import chart_after
 from tests.solver.charts import (
     AWKWARD_RULES,
     VECTORS,
@@ -140,7 +141,8 @@ def test_a_search_that_finds_nothing_in_its_budget_is_not_a_contradiction(monkey
 
 
 def test_a_sample_of_the_places_gives_fair_odds_and_never_calls_them_exact(monkeypatch):
-    chart = random_chart(Rules(8, 8, (5, 4), shapes=("bendy", "bendy")), 8, seed=2)
+    rules = Rules(8, 8, (5, 4), shapes=("bendy", "bendy"))
+    chart = chart_after(rules, "B2", "E5", "G3", fleet="A1,A2,B2,C2,C3;G7,H7,G8,H8")
     truth = odds(chart).chances
     assert chart.hits and len(Position.of(chart, candidates(chart)).rows) > 600
     monkeypatch.setattr("app.solver.position.MOST_PLACES", 600)

@@ -33,7 +33,8 @@ def squares_in(rules: dict[str, Any]) -> list[str]:
 
 def unfired(rules: dict[str, Any], volleys: list[dict[str, Any]]) -> list[str]:
     fired = {shot["square"] for volley in volleys for shot in volley["shots"]}
-    return [square for square in squares_in(rules) if square not in {*fired, *rules["islands"]}]
+    closed = fired.union(rules.get("islands", ()))
+    return [square for square in squares_in(rules) if square not in closed]
 
 
 class Seat:

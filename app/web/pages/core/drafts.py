@@ -34,5 +34,5 @@ def draft_for(request: Request, path: str) -> dict[str, str]:
 
 
 def _cookie_for(path: str) -> str:
-    """Each kind of form has its own, as one form may send a player to another and back."""
-    return f"unsent_{path.split('/')[1]}"
+    """Other forms send a player to the rules picker and back, so it has a cookie of its own."""
+    return "unsent_rules" if path == "/rules" else "unsent"

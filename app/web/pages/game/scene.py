@@ -30,7 +30,7 @@ _prompt_markup = cached_macro("battle/call.html", "prompt", 64)
 _slip_markup = cached_macro("battle/call.html", "slip", 64)
 _count_markup = cached_macro("battle/status.html", "shot_count", 256)
 _title_markup = cached_macro("battle/status.html", "title", 256)
-
+_MORPH_A_HULL = "outerMorph strip:true target:'#hulls-{side}>:nth-child({nth})'"
 
 # What Hop says about the controls, by the refusal's code. The scripts say the same.
 NOTICES = {
@@ -192,9 +192,21 @@ def _volley_changes(before: Scene, after: Scene) -> list[str]:
 def _lake_changes(before: Lake, after: Lake) -> list[str]:
     changed = squares_of(after.differences(before))
     parts: list[str] = [square_markup(after.spot(square), True) for square in changed]
-    if after.hulls != before.hulls:
-        parts.append(_hulls_markup(after.side, after.grid, after.hulls, True))
-    return parts
+    return parts if after.hulls == before.hulls else parts + _hull_changes(before, after)
+
+
+def _hull_changes(before: Lake, after: Lake) -> list[str]:
+    """Where one is only sunk or added, the rest are not sent again: a fleet's art is large."""
+    side, grid, had = after.side, after.grid, len(before.hulls)
+    if [hull.squares for hull in after.hulls[:had]] != [hull.squares for hull in before.hulls]:
+        return [_hulls_markup(side, grid, after.hulls, "outerMorph")]
+    parts: list[str] = [
+        _hulls_markup(side, grid, (hull,), _MORPH_A_HULL.format(side=side, nth=nth))
+        for nth, (hull, was) in enumerate(zip(after.hulls, before.hulls, strict=False), 1)
+        if hull != was
+    ]
+    added = after.hulls[had:]
+    return [*parts, _hulls_markup(side, grid, added, "beforeend")] if added else parts
 
 
 def _fleet_changes(before: Fleet, after: Fleet) -> list[str]:

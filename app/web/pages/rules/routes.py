@@ -186,9 +186,9 @@ def _back_to(request: Request, form: PickerForm, part: str = "") -> Response:
     return keep_draft(request, response, "/rules", **({"name": form.name} if form.name else {}))
 
 
-@router.post("/rules/delete-{id}")
-async def delete_kept(request: Request, id: str) -> Response:
-    await service_of(request).rule_books.delete(await player_of(request), id)
+@router.post("/rules/delete-{kept}")
+async def delete_kept(request: Request, kept: str) -> Response:
+    await service_of(request).rule_books.delete(await player_of(request), kept)
     return go_to(request, "/rules")
 
 

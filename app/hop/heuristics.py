@@ -77,8 +77,12 @@ def _volleys_that_hit(chart: Chart, boat: int) -> Mask:
 
 
 def _checkerboard_helps(chart: Chart) -> bool:
-    """Whether a boat afloat lies on both colours. A single square or a seaplane does not."""
-    return any(shape.run > 1 and n not in chart.sunk for n, shape in enumerate(chart.rules.boats))
+    """Whether the boats afloat lie on both colours. A single square or a seaplane does not.
+
+    In a straight fleet it is enough for him that one does.
+    """
+    enough = any if chart.rules.all_straight else all
+    return enough(b.run > 1 for n, b in enumerate(chart.rules.boats) if n not in chart.sunk)
 
 
 def _colour(chart: Chart, rng: Random) -> Mask:

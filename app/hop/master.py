@@ -14,6 +14,7 @@ _FINISHING_APART, _FINISHING_TOUCHING = 2.6, 2.0
 _BOLDNESS_APART, _BOLDNESS_TOUCHING = 0.85, 0.47  # how much more a likely hit is worth
 _MORE_ON_THE_NET = 0.75  # where even a miss is not wasted
 _LEAST_RISK = 0.001
+_FINISHING_AMONG_SINGLES, _BERTH_RISK = 2.0, 1.3
 
 # For a volley: worth is in bits of news about where the boats lie.
 _WORTH_OF_A_HIT, _WORTH_OF_A_LAST_HIT = 1.09, 4.6
@@ -37,7 +38,11 @@ def master_volley(
 def shot_scores(prospects: Prospects) -> Floats:
     """How good each square is for a single shot. A sure hit costs nothing, so it comes first."""
     hits = prospects.hit_chances
-    return hits if hits.max() > 1 - _LEAST_RISK else _progress_per_miss(prospects)
+    if hits.max() > 1 - _LEAST_RISK:
+        return hits
+    rules = prospects.position.rules
+    ends_in_singles = 1 in rules.fleet and not (rules.touching or rules.all_straight)
+    return _progress_per_waste(prospects) if ends_in_singles else _progress_per_miss(prospects)
 
 
 def _progress_per_miss(prospects: Prospects) -> Floats:
@@ -49,6 +54,24 @@ def _progress_per_miss(prospects: Prospects) -> Floats:
     wounded = prospects.found @ prospects.position.cover
     progress = hunt.worth + (finishing + _MORE_ON_THE_NET * hunt.net) * wounded
     return progress * (1 + boldness * hits) / (1 - hits)
+
+
+def _progress_per_waste(prospects: Prospects) -> Floats:
+    """For shaped fleets with single squares, which are found only by firing at most of the lake.
+
+    A miss in open water would then have been fired anyway, unless every single is found first. A
+    miss in a larger boat's berth is always wasted, as its wreck would have cleared that square.
+    """
+    position, hits = prospects.position, prospects.hit_chances
+    is_single = np.array(position.rules.fleet)[position.boat] == 1
+    larger = prospects.chances * ~is_single
+    berths = larger @ position.table.berth(position.rows) - larger @ position.cover
+    in_a_berth = 1 - np.exp(-_BERTH_RISK * berths)
+    waste = in_a_berth + (1 - in_a_berth) / (1 + prospects.hidden @ is_single)
+    finds = prospects.hidden @ position.cover * prospects.style_weight
+    progress = finds + _FINISHING_AMONG_SINGLES * prospects.found @ position.cover
+    scores: Floats = progress / ((1 - hits) * waste)
+    return scores
 
 
 def _telling_volley(

@@ -14,10 +14,10 @@ run: $(VENV)/has-game
 	@$(BIN)/sea-battle serve $(ARGS)
 
 # For everyday work: no browser, packaging or hosting, of the pages only the tap, and no slow files.
-QUICK := engine solver hop coach service storage api pages/test_taps.py
+QUICK := engine solver hop coach solitaire service storage api pages/test_taps.py
 LONG := engine/test_open_spiel solver/test_odds hop/test_every_level hop/test_hiding \
 	hop/test_memory coach/test_claims service/test_devices service/test_rooms service/test_workers \
-	api/test_openapi
+	api/test_openapi solitaire/test_reasoning
 quick: compiled
 	@$(PYTEST) $(QUICK:%=tests/%) $(LONG:%=--ignore=tests/%.py) $(ARGS)
 
@@ -39,6 +39,7 @@ lint: $(VENV)/has-lint
 bench: $(VENV)/has-test
 	$(BIN)/python -m tests.benchmarks.server
 	$(BIN)/python -m tests.benchmarks.hop
+	$(BIN)/python -m tests.benchmarks.solitaire
 
 # Bring the translations up to date with the code. To start a language: make catalogues ARGS=it
 catalogues: $(VENV)/has-test

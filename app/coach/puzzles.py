@@ -4,7 +4,7 @@ A puzzle is made again from its `PuzzleId` whenever it is needed, so none is sto
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum, StrEnum
 from functools import reduce
 from itertools import islice
@@ -17,6 +17,7 @@ from app.coach.lessons import had_to_be_water
 from app.coach.marks import Marks
 from app.coach.reasons import reason_for
 from app.engine import Chart, Mask, Message, Rules, Square, mask_of, squares_of
+from app.engine.errors import Unavailable
 from app.engine.grid import first_square
 from app.engine.messages import chance_of, message
 from app.engine.report import announce
@@ -25,6 +26,7 @@ from app.solver import odds
 
 MARGIN = 0.10  # by which a best shot's chance beats that of every wrong square
 MOST_ANSWERS = 4
+MOST_ATTEMPTS = 10_000  # the rarest kind of puzzle takes about fifty on average
 _AS_GOOD = 0.02  # a square so near to the best is right too
 _TOLERANCE = 0.03  # counts the positions that are small enough, and gives up early on the others
 
@@ -59,17 +61,8 @@ RULES = {
     ),
 }
 
-# The least and the most that have been fired. Earlier positions seldom hold a certainty.
-_VOLLEYS = {
-    (PracticeMode.SINGLE, PuzzleKind.CERTAIN): (15, 22),
-    (PracticeMode.SINGLE, PuzzleKind.BEST): (12, 20),
-    (PracticeMode.SALVO, PuzzleKind.CERTAIN): (5, 8),
-    (PracticeMode.SALVO, PuzzleKind.BEST): (4, 7),
-}
-_FEW_VOLLEYS = {
-    PracticeMode.SINGLE: (8, 14),
-    PracticeMode.SALVO: (3, 5),
-}  # so as not to daunt a beginner
+# For the first grade, so as not to daunt a beginner.
+_FEW_VOLLEYS = {PracticeMode.SINGLE: (8, 14), PracticeMode.SALVO: (3, 5)}
 
 
 class PuzzleId(NamedTuple):
@@ -92,22 +85,34 @@ class Puzzle(NamedTuple):
     replies: dict[Square, Reply]  # for each square that can be an answer
 
 
+class Questioning(NamedTuple):
+    """All that differs from one kind of question to another."""
+
+    volleys: dict[PracticeMode, tuple[int, int]]  # the least and the most that have been fired
+    wants_certainty: bool  # or else only the best chance
+    open_squares: Callable[[Chart], Mask]  # that may be tapped
+    answers: Callable[[Analysis, list[Square]], Mask]  # none, if the position does not suit
+    reply: Callable[[Analysis, Mask, Square], Reply]  # to a square that is not sure water
+
+
 def make_puzzle(puzzle_id: PuzzleId) -> Puzzle:
     """Positions are drawn until one fits. The cheap test comes first."""
     mode, grade, question, _ = puzzle_id
-    rng = Random("/".join(map(str, puzzle_id)))
-    easiest = grade is Grade.HITS and question is PuzzleKind.CERTAIN
-    volleys = _FEW_VOLLEYS[mode] if easiest else _VOLLEYS[mode, question]
-    while True:
+    rng, asking = Random("/".join(map(str, puzzle_id))), QUESTIONS[question]
+    easiest = grade is Grade.HITS and asking.wants_certainty
+    volleys = (_FEW_VOLLEYS if easiest else asking.volleys)[mode]
+    for _ in range(MOST_ATTEMPTS):
         chart = _random_position(RULES[mode], rng.randint(*volleys), rng)
-        picks = _picks_by_grade(chart, question)
-        if not _may_have_grade(picks, grade, question):
+        picks = _picks_by_grade(chart, asking)
+        if not _may_have_grade(picks, grade, asking):
             continue
         analysis = Analysis(chart, odds(chart, tolerance=_TOLERANCE))
-        answers = _answers(analysis, question) if analysis.odds.exact else 0
+        squares = squares_of(asking.open_squares(chart))
+        answers = asking.answers(analysis, squares) if analysis.odds.exact else 0
         if answers and _grade(picks, answers) == grade:
-            replies = {s: _reply(analysis, question, answers, s) for s in _open(chart, question)}
+            replies = {square: _reply(analysis, asking, answers, square) for square in squares}
             return Puzzle(chart, question, analysis.chances, answers, replies)
+    raise Unavailable("solver_busy", "no_puzzle_found")
 
 
 def _random_position(rules: Rules, volleys: int, rng: Random) -> Chart:
@@ -125,35 +130,38 @@ def _random_position(rules: Rules, volleys: int, rng: Random) -> Chart:
     return chart
 
 
-def _open(chart: Chart, question: PuzzleKind) -> list[Square]:
-    """A boat may also be certain on a square whose volley was pooled."""
-    return squares_of(chart.unfired | (chart.unknown if question is PuzzleKind.CERTAIN else 0))
+def _reply(analysis: Analysis, asking: Questioning, answers: Mask, square: Square) -> Reply:
+    if analysis.is_water(square):
+        return Reply(False, had_to_be_water(analysis, square).reason)
+    return asking.reply(analysis, answers, square)
 
 
-def _answers(analysis: Analysis, question: PuzzleKind) -> Mask:
-    """No squares, if the position does not suit the question."""
-    chart, chances = analysis.chart, analysis.chances
-    squares, best = _open(chart, question), max(chances[s] for s in squares_of(chart.unfired))
-    if question is PuzzleKind.CERTAIN:
-        answers = [square for square in squares if chances[square] == 1]
-        return mask_of(answers) if best == 1 else 0
+def _sure_squares(analysis: Analysis, squares: list[Square]) -> Mask:
+    """At least one of them must be unfired."""
+    sure = mask_of(square for square in squares if analysis.chances[square] == 1)
+    return sure if sure & analysis.chart.unfired else 0
+
+
+def _on_being_sure(analysis: Analysis, answers: Mask, square: Square) -> Reply:
+    name = analysis.name(square)
+    if answers >> square & 1:
+        why = reason_for(Marks.of(analysis.chart), square, holds_boat=True)
+        return Reply(True, message("must_be_boat", square=name, why=why))
+    return Reply(False, message("may_be_water", square=name, chance=analysis.chance(square)))
+
+
+def _likeliest_squares(analysis: Analysis, squares: list[Square]) -> Mask:
+    chances = analysis.chances
+    best = max(chances[square] for square in squares)
     answers = [square for square in squares if chances[square] >= best - _AS_GOOD]
     runner_up = max((chances[square] for square in squares if square not in answers), default=1)
     clear = min(chances[square] for square in answers) - runner_up >= MARGIN
     return mask_of(answers) if clear and best < 1 and len(answers) <= MOST_ANSWERS else 0
 
 
-def _reply(analysis: Analysis, question: PuzzleKind, answers: Mask, square: Square) -> Reply:
+def _on_being_likeliest(analysis: Analysis, answers: Mask, square: Square) -> Reply:
     name, chance = analysis.name(square), analysis.chance(square)
-    right = bool(answers >> square & 1)
-    if analysis.is_water(square):
-        return Reply(False, had_to_be_water(analysis, square).reason)
-    if question is PuzzleKind.CERTAIN and right:
-        why = reason_for(Marks.of(analysis.chart), square, holds_boat=True)
-        return Reply(True, message("must_be_boat", square=name, why=why))
-    if question is PuzzleKind.CERTAIN:
-        return Reply(False, message("may_be_water", square=name, chance=chance))
-    if right:
+    if answers >> square & 1:
         others = squares_of(analysis.chart.unfired & ~answers)
         next_best = chance_of(max(analysis.chances[other] for other in others))
         return Reply(True, message("best_shot", square=name, chance=chance, next_best=next_best))
@@ -161,11 +169,30 @@ def _reply(analysis: Analysis, question: PuzzleKind, answers: Mask, square: Squa
     return Reply(False, message("not_best_shot", square=name, chance=chance, best=best))
 
 
+QUESTIONS = {
+    PuzzleKind.CERTAIN: Questioning(
+        # Earlier positions seldom hold a certainty.
+        volleys={PracticeMode.SINGLE: (15, 22), PracticeMode.SALVO: (5, 8)},
+        wants_certainty=True,
+        open_squares=lambda chart: chart.unfired | chart.unknown,  # a pooled shot may be a sure hit
+        answers=_sure_squares,
+        reply=_on_being_sure,
+    ),
+    PuzzleKind.BEST: Questioning(
+        volleys={PracticeMode.SINGLE: (12, 20), PracticeMode.SALVO: (4, 7)},
+        wants_certainty=False,
+        open_squares=lambda chart: chart.unfired,
+        answers=_likeliest_squares,
+        reply=_on_being_likeliest,
+    ),
+}
+
+
 # Grading: what would someone pick who reasons only so far?
 
 
-def _picks_by_grade(chart: Chart, question: PuzzleKind) -> dict[Grade, Mask]:
-    squares, surely = mask_of(_open(chart, question)), question is PuzzleKind.CERTAIN
+def _picks_by_grade(chart: Chart, asking: Questioning) -> dict[Grade, Mask]:
+    squares, surely = asking.open_squares(chart), asking.wants_certainty
     by_hits = _most_covered(_from_hits(chart), squares, surely)
     if surely and by_hits:
         return {Grade.HITS: by_hits}
@@ -181,9 +208,9 @@ def _grade(picks: dict[Grade, Mask], answers: Mask) -> Grade:
     )
 
 
-def _may_have_grade(picks: dict[Grade, Mask], grade: Grade, question: PuzzleKind) -> bool:
+def _may_have_grade(picks: dict[Grade, Mask], grade: Grade, asking: Questioning) -> bool:
     """What simpler reasoning finds certain is so, which settles the grade without a count."""
-    if question is PuzzleKind.CERTAIN:
+    if asking.wants_certainty:
         return _grade(picks, answers=-1) == grade
     return grade is Grade.FLEET or 0 < picks[grade].bit_count() <= MOST_ANSWERS
 

@@ -33,6 +33,7 @@ from app.service.matchmaking import Matchmaking
 from app.service.rooms.model import rooms_of_index
 from app.service.rooms.rooms import Rooms
 from app.service.rule_books import RuleBooks
+from app.service.solitaire.solitaires import Solitaires
 from app.service.spectating import Spectating
 from app.service.upgrade import Upgrade
 from app.storage import open_store
@@ -65,6 +66,8 @@ class Service:
         self.coach = Coach(core, records, play)
         self.analyst = Analyst(core.workers)
         self.daily = Daily(core, contests, self.coach.reviews)
+        self.solitaires = Solitaires(core)
+        self.daily.puzzle_days = self.solitaires.days
         self.challenges = Challenges(core, cache, contests)
         self.spectating = Spectating(core, cache, contests, self.challenges)
         self.rematches = Rematches(core, cache, games)
@@ -107,6 +110,7 @@ class Service:
             await self.core.players.store_uses()
         self.coach.close()
         self.dealer.close()
+        self.solitaires.puzzles.close()
         await self.core.store.close()
         self.core.workers.close()
 

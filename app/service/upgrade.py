@@ -14,7 +14,8 @@ from app.engine import Layout, Malformed, Rules
 from app.service.contests import days
 from app.service.contests.challenges import Challenge, hidden_fleet_id
 from app.service.contests.contests import FOLLOWER, Contests
-from app.service.contests.daily import FIRST_DAY, FLEET_PREFIX, DailyLake, Secret
+from app.service.contests.daily import FLEET_PREFIX, DailyLake, Secret
+from app.service.contests.days import FIRST_DAY
 from app.service.contests.model import Attack, Result, SharedFleet
 from app.service.core import Core, Document, Transaction
 from app.service.core.batches import batches_of

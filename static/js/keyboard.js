@@ -7,11 +7,11 @@ let current = "A1";
 let byKeyboard = false;
 let openDialog = null;
 
-const isPlain = (event) => !(event.altKey || event.ctrlKey || event.metaKey);
+export const isPlain = (event) => !(event.altKey || event.ctrlKey || event.metaKey);
 const enterLake = () => document.querySelector('button.sq[tabindex="0"]')?.focus();
 
 /** The Latin letter on the key, or on a keyboard with other letters, the one in its place. */
-const letterOf = ({ key, code }) => (/^[ -~]$/.test(key) ? key : code.replace("Key", "")).toLowerCase();
+export const letterOf = ({ key, code }) => (/^[ -~]$/.test(key) ? key : code.replace("Key", "")).toLowerCase();
 
 function setTabStop() {
   for (const square of all("button.sq")) {

@@ -4,7 +4,9 @@ from operator import and_
 
 import pytest
 
+from app.coach import puzzles
 from app.coach.puzzles import MARGIN, Grade, PracticeMode, PuzzleId, PuzzleKind, make_puzzle
+from app.engine.errors import Unavailable
 from app.engine.grid import mask_of, squares_of
 from tests.coach.claims import puzzle_truths
 from tests.coach.seen import fits_alone
@@ -63,3 +65,12 @@ def test_a_puzzle_is_made_again_from_its_id_and_the_seeds_differ():
     puzzles = list(map(make_puzzle, ids))
     assert puzzles[0] == puzzles[1]
     assert len({puzzle.chart for puzzle in puzzles}) == 20
+
+
+def test_every_kind_of_question_has_its_row_and_a_hopeless_one_gives_up(monkeypatch):
+    assert puzzles.QUESTIONS.keys() == set(PuzzleKind)
+    hopeless = puzzles.QUESTIONS[PuzzleKind.BEST]._replace(answers=lambda *_: 0)
+    monkeypatch.setitem(puzzles.QUESTIONS, PuzzleKind.BEST, hopeless)
+    monkeypatch.setattr(puzzles, "MOST_ATTEMPTS", 20)
+    with pytest.raises(Unavailable):
+        puzzles.make_puzzle(puzzles.PuzzleId(PracticeMode.SINGLE, Grade.HITS, PuzzleKind.BEST, 1))

@@ -25,6 +25,7 @@ _ALWAYS_THERE = {
     "/practice/lessons/{name}": "/practice/lessons/wrecks",
     "/devices/link/{code}": "/devices/link/CDFHCDFHCDFH",
     "/static/{path:path}": "/static/css/base.css",
+    "{key}": "first_322111_231121_313102_c1t",
     "{kept}": "0123456789abcdef",
     "{shot}": "1",
 }

@@ -7,8 +7,9 @@ import pytest
 
 from app.engine.errors import ImpossibleRules
 from app.engine.rules import SINKING_RULES, Rules
+from app.web.pages.core.fleets import read_fleet
 from app.web.pages.parts.codes import code_of, rules_from
-from app.web.pages.rules.house import HouseForm, fields_for, read_fleet
+from app.web.pages.rules.house import HouseForm, fields_for
 from tests.pages.visitor import HTMX, Visitor, field, words
 
 HOUSE = {"set": "house", **fields_for(Rules())}

@@ -20,6 +20,7 @@ NAMED_AS = {
     "Challenges": "Your challenges, with your friends’ scores",
     "Rematches": "offer of a rematch",
     "RuleBook": "rules that you have named",
+    "Solitaires": "solitaire puzzles",
     "Name": "saved name",
     "Matchmaking": "place in a queue",
     "Upkeep": "in any room, and in its spreadsheet",

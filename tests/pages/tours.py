@@ -6,6 +6,7 @@ A new feature adds a tour here. Type names in Greek letters, as Latin ones would
 from tests.pages.devices import tour_of_devices
 from tests.pages.friends import another, invite, start, tour_of_a_game
 from tests.pages.rooms import end_round, finish_race, open_room, start_round, wait_for_the_end
+from tests.pages.solitaire import tour_of_solitaire
 from tests.pages.strangers import tour_of_calling, tour_of_play_someone
 from tests.pages.test_daily import fleet_of, sink, whole_card
 from tests.pages.test_review_page import when_ready
@@ -251,6 +252,11 @@ def daily_lake(visitor):
         yield quitter.post(f"{secret}/resign")
         yield quitter.get(f"{secret}/share")
     yield visitor.get("/daily?date=9999-01-01")
+
+
+@tour
+def solitaire(visitor):
+    yield from tour_of_solitaire(visitor)
 
 
 @tour

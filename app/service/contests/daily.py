@@ -2,17 +2,18 @@
 
 import hmac
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from datetime import date
 from functools import partial
 from random import Random
 from typing import ClassVar, Final, NamedTuple
 
-from app.engine import PRESETS, Malformed, NotAllowed, Rules
+from app.engine import PRESETS, Rules
 from app.engine.shuffle import shuffle
 from app.service.coaching.review import Reviews
 from app.service.contests import days
 from app.service.contests.contests import Contests
+from app.service.contests.days import DayOutcome
 from app.service.contests.model import Attack, Result, SharedFleet
 from app.service.core import Core, Document, Player, Transaction, keys
 from app.service.games import SeatView
@@ -21,7 +22,6 @@ from app.service.games.games import new_seat
 from app.service.games.modes import DAILY
 from app.storage import Entry
 
-FIRST_DAY = date(2000, 1, 1)
 # From Monday. Small Boats and Ten Boats take too long to score for a result within a second.
 WEEK = ("lake", "boxed", "lake", "fog", "lake", "salvo", "lake")
 GAVE_UP: Final = 0  # in place of a number of volleys
@@ -59,16 +59,21 @@ class Histogram(Document):
 
 
 class Diary(NamedTuple):
-    """A player's history at the daily lakes."""
+    """A player's history at the daily lakes and puzzles."""
 
     attacks: Mapping[date, Attack]
     met: frozenset[date]  # the lakes that they know in any way
     on_time: frozenset[date]  # the attacks that were finished in time to count
-    streak: days.Streak
+    puzzles: Mapping[date, DayOutcome]
+    streak: days.Streak  # either keeps it
 
     @property
     def lakes_cleared(self) -> int:
         return sum(bool(each.result and each.result.won) for each in self.attacks.values())
+
+    @property
+    def puzzles_solved(self) -> int:
+        return sum(outcome >= DayOutcome.WON_LATER for outcome in self.puzzles.values())
 
 
 class DailyResult(NamedTuple):
@@ -88,6 +93,8 @@ def usual_rules(day: date) -> Rules:
 
 
 class Daily:
+    puzzle_days: Callable[[Player], Awaitable[Mapping[date, DayOutcome]]]  # set by the service
+
     def __init__(self, core: Core, contests: Contests, reviews: Reviews) -> None:
         self._documents = core.documents
         self._versions = core.store.versions
@@ -99,7 +106,7 @@ class Daily:
 
     async def rules(self, day: date) -> Rules:
         """The rules of that day's lake. Asking stores nothing."""
-        self._require_served(day)
+        days.require_served(day, self._now())
         lake = await self._documents.get(DailyLake, day.isoformat())
         return lake.fleet.rules if lake else usual_rules(day)
 
@@ -113,8 +120,11 @@ class Daily:
             del attacks[day]  # it can never be finished, so it is no longer under way
         counted = {day: result for day, a in attacks.items() if (result := _counted(a))}
         won = {day for day, result in counted.items() if result.won}
-        streak = days.streak_of(won, counted.keys() - won, self._now())
-        return Diary(attacks, frozenset(met), frozenset(counted), streak)
+        puzzles = await self.puzzle_days(player)
+        solved = {day for day, outcome in puzzles.items() if outcome is DayOutcome.WON}
+        lost = {day for day in counted.keys() - won if puzzles.get(day) is DayOutcome.GIVEN_UP}
+        streak = days.streak_of(won | solved, lost, self._now())
+        return Diary(attacks, frozenset(met), frozenset(counted), puzzles, streak)
 
     async def has_game(self, attack: Attack) -> bool:
         """Whether the attack's game is still kept. Its result outlives it."""
@@ -122,7 +132,7 @@ class Daily:
 
     async def play(self, player: Player, day: date) -> str:
         """The id of this player's game of that day, which is made if there is none."""
-        self._require_served(day)
+        days.require_served(day, self._now())
         contest, fleet = DAILY.origin(day.isoformat()), (await self._lake(day)).fleet
         return await self._documents.transact(
             partial(self._contests.attack, contest=contest, fleet=fleet, seat=new_seat(player.id))
@@ -160,12 +170,6 @@ class Daily:
         keys = [game_key(attack.game_id) for attack in attacks.values()]
         versions = await self._versions(keys) if keys else []
         return [day for day, version in zip(attacks, versions, strict=True) if not version]
-
-    def _require_served(self, day: date) -> None:
-        if day < FIRST_DAY:
-            raise Malformed("day_too_early", year=str(FIRST_DAY.year))
-        if self._now() < days.begins(day):
-            raise NotAllowed("day_not_begun")
 
     async def _lake(self, day: date) -> DailyLake:
         async def find_or_make(transaction: Transaction) -> DailyLake:

@@ -2,11 +2,24 @@
 
 from collections.abc import Collection
 from datetime import UTC, date, datetime, timedelta
+from enum import IntEnum
 from typing import NamedTuple
 
+from app.engine import Malformed, NotAllowed
+
+FIRST_DAY = date(2000, 1, 1)
 ONE_DAY = timedelta(days=1)
 _HOUR = 3600
 _EARLIEST_ZONE, _LATEST_ZONE = 14, -12  # hours ahead of UTC
+
+
+class DayOutcome(IntEnum):
+    """How a day's lake or puzzle went. The values are stored, and the higher is the better."""
+
+    BEGUN = 0
+    GIVEN_UP = 1
+    WON_LATER = 2
+    WON = 3  # while it was still that day somewhere
 
 
 class Streak(NamedTuple):
@@ -30,6 +43,13 @@ def ends(day: date) -> float:
 
 def is_today_somewhere(day: date, now: float) -> bool:
     return begins(day) <= now < ends(day)
+
+
+def require_served(day: date, now: float) -> None:
+    if day < FIRST_DAY:
+        raise Malformed("day_too_early", year=str(FIRST_DAY.year))
+    if now < begins(day):
+        raise NotAllowed("day_not_begun")
 
 
 def streak_of(won: Collection[date], lost: Collection[date], now: float) -> Streak:

@@ -2,11 +2,11 @@
 
 from fastapi import FastAPI
 
-from app.web.api import games, review, solving
+from app.web.api import games, review, solitaire, solving
 
 PREFIX = "/api/v1"
 
 
 def add_api(app: FastAPI) -> None:
-    for module in (games, review, solving):
+    for module in (games, review, solitaire, solving):
         app.include_router(module.router, prefix=PREFIX)

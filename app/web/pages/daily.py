@@ -1,7 +1,6 @@
-"""The daily lake: its page with the calendar, and its result card. Looking stores nothing."""
+"""The Today page with its calendar, and the daily lake's result card. Looking stores nothing."""
 
 import asyncio
-import unicodedata
 from bisect import bisect_right
 from calendar import Calendar
 from contextlib import suppress
@@ -13,18 +12,21 @@ from fastapi import Form, Query, Request, Response
 
 from app.engine import Malformed, Rules
 from app.i18n import N_, _, current_language, formats, ngettext
+from app.i18n.solitaire import grade_name
 from app.service.coaching.review import Score
 from app.service.contests import days
-from app.service.contests.daily import FIRST_DAY, GAVE_UP, DailyResult, usual_rules
-from app.service.contests.days import ONE_DAY
+from app.service.contests.daily import GAVE_UP, DailyResult, usual_rules
+from app.service.contests.days import FIRST_DAY, ONE_DAY, DayOutcome
 from app.service.core import Unavailable
 from app.service.games import SeatView
 from app.service.games.modes import DAILY
+from app.service.solitaire.puzzles import grade_of_day
 from app.web.address import public_base
 from app.web.pages.core.rendering import go_to, page
 from app.web.pages.core.routing import ModePages, PageRouter, Panel
 from app.web.pages.core.visitor import CurrentPlayer, is_htmx, player_of
 from app.web.pages.game.review.skill import card_wait, score_so_far
+from app.web.pages.parts.dates import own_today, read_day
 from app.web.pages.parts.reports import length_of, luck_title, signed, skill_title
 from app.web.security.costs import NEW_GAME, costs
 from app.web.state import now_of, service_of
@@ -202,6 +204,8 @@ async def _door(request: Request) -> Panel:
         diary = await service_of(request).daily.diary(await player_of(request))
         recent = (item for item in diary.attacks.items() if item[0] >= today - ONE_DAY)
         played = [day for day, attack in recent if attack.result]
+        over = (day for day, outcome in diary.puzzles.items() if outcome > DayOutcome.BEGUN)
+        played += [day for day in over if day >= today - ONE_DAY]
         streak = diary.streak.current
     return Panel("daily/door.html", {"today": today, "played": played, "streak": streak})
 
@@ -220,8 +224,8 @@ async def daily_page(
     month: str = "",
     browsers_day: Annotated[str, Query(alias="today")] = "",
 ) -> Response:
-    daily, today = service_of(request).daily, _today(browsers_day, now_of(request))
-    day = _read_day(asked) or today
+    daily, today = service_of(request).daily, own_today(browsers_day, now_of(request))
+    day = read_day(asked) or today
     rules, diary = await daily.rules(day), await daily.diary(player)
     return page(
         request,
@@ -235,6 +239,8 @@ async def daily_page(
         has_game=day in diary.attacks and await daily.has_game(diary.attacks[day]),
         month=_month(month, day, today),
         length_of=length_of,
+        puzzle_grade=grade_name(grade_of_day(day)),
+        DayOutcome=DayOutcome,
     )
 
 
@@ -243,28 +249,12 @@ async def daily_page(
 async def play_daily(
     request: Request, player: CurrentPlayer, asked: Annotated[str, Form(alias="date")] = ""
 ) -> Response:
-    day = _read_day(asked) or days.utc_today(now_of(request))
+    day = read_day(asked) or days.utc_today(now_of(request))
     game_id = await service_of(request).daily.play(player, day)
     return go_to(request, f"/games/{game_id}")
 
 
-def _read_day(typed: str) -> date | None:
-    text = unicodedata.normalize("NFKC", typed).strip()
-    try:
-        return date.fromisoformat(text) if text else None
-    except ValueError:
-        raise Malformed("not_a_date") from None
-
-
-def _today(browsers_day: str, now: float) -> date:
-    """The browser's date if it is today anywhere, or else UTC's."""
-    with suppress(Malformed):
-        if (day := _read_day(browsers_day)) and days.is_today_somewhere(day, now):
-            return day
-    return days.utc_today(now)
-
-
 def _month(asked: str, day: date, today: date) -> Month:
     with suppress(Malformed):
-        day = _read_day(f"{asked}-01") or day
+        day = read_day(f"{asked}-01") or day
     return Month(max(FIRST_DAY, min(day, today)).replace(day=1), today)

@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from app.coach import tutorials
 from app.coach.puzzles import Grade, PracticeMode, Puzzle, PuzzleId, PuzzleKind
 from app.engine import squares_of
-from app.i18n import _, say
+from app.i18n import N_, _, say
 from app.service.coaching.practice import RIGHT_TO_GO_UP, SEEDS, PastMove, Task
 from app.service.coaching.review import shooter_at
 from app.web.pages.core.forms import Posted
@@ -28,6 +28,10 @@ router = PageRouter()
 ANSWERING = Cost(Limit("practice answers", burst=1_000, per_second=20))  # the first one is stored
 _PUZZLE = "/practice/puzzles/{mode}/{grade}/{question}/{seed}"
 _PAST_MOVE = "/practice/games/{id}/{shot}"
+_QUESTIONS = {
+    PuzzleKind.CERTAIN: N_("Tap a square that is sure to hide a boat. Boats never touch."),
+    PuzzleKind.BEST: N_("Tap the square that is likeliest to hide a boat. Boats never touch."),
+}
 
 ShotNumber = Annotated[int, Path(ge=1)]
 
@@ -111,7 +115,7 @@ async def answer_puzzle(
 
 def _after_tap(puzzle: Puzzle, tapped: str) -> Exercise:
     """A wrong tap gets its reason and another go, so the answer stays hidden."""
-    chart, question = puzzle.chart, _question(puzzle)
+    chart, question = puzzle.chart, _(_QUESTIONS[puzzle.question])
     if not tapped:
         return Exercise(chart, "happy", [question])
     square = chart.rules.grid.parse(tapped)
@@ -123,12 +127,6 @@ def _after_tap(puzzle: Puzzle, tapped: str) -> Exercise:
         )
     odds = heat_map("theirs", chart, puzzle.chances, [square], squares_of(puzzle.answers))
     return Exercise(chart, "pleased", [_("Yes!"), say(reply.reason)], answer=odds, over=True)
-
-
-def _question(puzzle: Puzzle) -> str:
-    if puzzle.question is PuzzleKind.CERTAIN:
-        return _("Tap a square that is sure to hide a boat. Boats never touch.")
-    return _("Tap the square that is likeliest to hide a boat. Boats never touch.")
 
 
 def _answer_shown(puzzle: Puzzle) -> Exercise:

@@ -1,7 +1,7 @@
-// A fleet as it is typed, and as a count for each length. house.py has the last word on both.
+// A fleet as it is typed, and as a count for each length. The server has the last word on both.
 const MOST_BOATS = 15;
 const TIMES = /\s*[x×*\u0445]\s*/g;
-const BETWEEN = /(?:[\s,;+&/.()[\]、\-\u2013]|\band\b)+/;
+const BETWEEN = /(?:[\s,;+&/.()[\]、،\-\u2013]|\band\b)+/;
 const FRACTION = /(?:^|[^\d.])\d+\.\d+(?!\.?\d)|^(?=.*\d \d)[^,]*\d,5\b[^,]*$/;
 const ARABIC_DIGIT = /[\u0660-\u0669\u06f0-\u06f9]/g;
 

@@ -18,7 +18,7 @@ from app.solver import odds
 from app.solver.counting import TOLERANCE
 from app.solver.deductions import candidates
 from app.solver.places import Floats, flags_of_each, table_of
-from tests.benchmarks.hop.figures import SEED, Figure
+from tests.benchmarks.figures import SEED, Figure
 from tests.solver.charts import VECTORS, chart_of_vector
 
 _POSITIONS = 20

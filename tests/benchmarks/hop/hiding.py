@@ -16,7 +16,7 @@ from app.hop import Level, hide, shooter, sink
 from app.hop.picking import best_squares
 from app.solver.density import density
 from app.solver.places import Floats
-from tests.benchmarks.hop.figures import SEED, Figure, mean_figure
+from tests.benchmarks.figures import SEED, Figure, mean_figure
 from tests.solver.charts import share_covering
 
 _STUDIED, _SHOT_AT, _DUELS = 10_000, 2_000, 2_500

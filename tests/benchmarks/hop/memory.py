@@ -11,8 +11,8 @@ from app.engine.presets import PRESETS
 from app.engine.rules import Rules
 from app.engine.shuffle import shuffle
 from app.hop import Level, hide, remember, shooter, sink
+from tests.benchmarks.figures import SEED, Figure, mean_figure
 from tests.benchmarks.hop import players
-from tests.benchmarks.hop.figures import SEED, Figure, mean_figure
 from tests.benchmarks.hop.players import Player, career, in_turn
 
 _REPEATS: dict[str, Player] = {"repeats": players.repeater, "turns or mirrors": players.turner}

@@ -14,7 +14,7 @@ from app.engine.presets import PRESETS
 from app.engine.rules import Rules
 from app.engine.shuffle import shuffle
 from app.hop import Level, hide, remember, shooter
-from tests.benchmarks.hop.figures import SEED, Figure
+from tests.benchmarks.figures import SEED, Figure
 from tests.coach.games import shuffled_game
 from tests.solver.charts import AWKWARD_RULES, fire
 

@@ -15,7 +15,7 @@ from app.engine.grid import squares_of
 from app.engine.presets import PRESETS
 from app.engine.shuffle import shuffle
 from app.hop import Level, shooter
-from tests.benchmarks.hop.figures import SEED, Figure, mean_figure
+from tests.benchmarks.figures import SEED, Figure, mean_figure
 from tests.benchmarks.hop.plot import plot
 
 _PLOT = Path(__file__).parents[3] / "docs" / "shots-needed.svg"

@@ -10,7 +10,7 @@ from app.engine.layout import Layout
 from app.engine.presets import PRESETS
 from app.engine.shuffle import shuffle
 from app.hop import Level, shooter, sink
-from tests.benchmarks.hop.figures import SEED, Figure, mean_figure
+from tests.benchmarks.figures import SEED, Figure, mean_figure
 
 _TARGETS = {"lake": 45.5, "boxed": 56, "salvo": float("inf")}
 _SEARCHES, _FRESH_GAMES = 5, 100

@@ -1,7 +1,5 @@
 """Reading the house-rules form."""
 
-import re
-import unicodedata
 from collections import Counter
 from contextlib import suppress
 from typing import Annotated, Any, Self
@@ -14,15 +12,10 @@ from app.engine.grid import grid_of
 from app.engine.pictures import LONGEST_BENDY, PICTURE_SIDE
 from app.engine.rules import AFLOAT, BOAT_LENGTHS, FLEET_SIZES, SIDES
 from app.engine.shapes import BENDY, STRAIGHT, Shape, picture_of, pose_of
+from app.web.pages.core.fleets import fleet_of, read_fleet, read_groups
 from app.web.pages.core.forms import Typed, whole_number
 
 _TICK_BOXES = ("touching", "again_on_hit", "pooled", "name_hits")
-_BETWEEN_LENGTHS = re.compile(r"(?:[\s,;+&/.()\[\]、\-\u2013]|\band\b)+")
-_TIMES = re.compile(r"\s*[x×*\u0445]\s*")  # the last is the Cyrillic letter
-# `2.5`, but not `5.4.3`. `2,5 3` too, where the only comma cannot be what parts the boats.
-_FRACTION = re.compile(r"(?<![\d.])\d+\.\d+(?!\.?\d)")
-_COMMA_FRACTION = re.compile(r"(?=.*\d \d)[^,]*?(\d+,5)\b[^,]*")
-
 _TOO_MANY = FLEET_SIZES[-1] + 1  # one boat too many is enough for the rules to refuse
 BENDY_LENGTHS = range(3, LONGEST_BENDY + 1)
 
@@ -135,26 +128,10 @@ def fields_for(rules: Rules) -> dict[str, Any]:
     }
 
 
-def read_fleet(typed: str) -> list[int]:
-    """`5 4 3 3 2`, `2; 3; 3; 4; 5`, or `2x3` for two boats of three. Longest first."""
-    return _fleet_of(_read_groups(typed))
-
-
-def _read_groups(typed: str) -> list[tuple[int, int]]:
-    """Counts and lengths. rules.js reads them too, to keep the counters in step."""
-    text = _TIMES.sub("x", unicodedata.normalize("NFKC", typed).lower())
-    if fraction := _FRACTION.search(text) or _COMMA_FRACTION.fullmatch(text):
-        raise ImpossibleRules("fleet", "length_not_whole", typed=fraction[fraction.lastindex or 0])
-    groups = [_read_group(word) for word in _BETWEEN_LENGTHS.split(text) if word]
-    if not groups:
-        raise ImpossibleRules("fleet", "fleet_unreadable")
-    return groups
-
-
 def _counts_of(typed: str) -> list[str] | None:
     """What the counters say of a typed fleet, if they can show it."""
     with suppress(ImpossibleRules):
-        groups = _read_groups(typed)
+        groups = read_groups(typed)
         if all(length in BOAT_LENGTHS for _, length in groups):
             return [str(sum(n for n, length in groups if length == own)) for own in BOAT_LENGTHS]
     return None
@@ -168,17 +145,9 @@ def _typed_fleet(counts: list[str]) -> str:
     return ""
 
 
-def _read_group(word: str) -> tuple[int, int]:
-    before, times, after = word.rpartition("x")
-    count, length = whole_number(before) if times else 1, whole_number(after)
-    if count is None or length is None:
-        raise ImpossibleRules("fleet", "fleet_unreadable")
-    return count, length
-
-
 def _read_counts(typed: list[str]) -> list[int]:
     counts = [_read_count(text, "fleet") for text in typed]
-    return _fleet_of(list(zip(counts, BOAT_LENGTHS, strict=False)))
+    return fleet_of(list(zip(counts, BOAT_LENGTHS, strict=False)))
 
 
 def _read_count(typed: str, axis: str) -> int:
@@ -186,12 +155,6 @@ def _read_count(typed: str, axis: str) -> int:
     if count is None:
         raise ImpossibleRules(axis, "count_unreadable", typed=typed)
     return count
-
-
-def _fleet_of(groups: list[tuple[int, int]]) -> list[int]:
-    """From counts and lengths."""
-    lengths = [length for count, length in groups for _ in range(min(count, _TOO_MANY))]
-    return sorted(lengths, reverse=True)
 
 
 def _shape_in(picture: str) -> Shape | None:

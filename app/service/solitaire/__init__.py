@@ -1,0 +1,1 @@
+"""Solitaire: its puzzles, and each player's marks on them."""

@@ -1,0 +1,1 @@
+"""Solitaire: playing a puzzle, choosing one, and typing one in."""

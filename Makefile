@@ -14,7 +14,7 @@ run: $(VENV)/has-game
 	@$(BIN)/sea-battle serve $(ARGS)
 
 # For everyday work: no browser, packaging or hosting, of the pages only the tap, and no slow files.
-QUICK := engine solver hop coach solitaire service storage api pages/test_taps.py
+QUICK := engine solver hop coach solitaire voyage service storage api pages/test_taps.py
 LONG := engine/test_open_spiel solver/test_odds hop/test_every_level hop/test_hiding \
 	hop/test_memory coach/test_claims service/test_devices service/test_rooms service/test_workers \
 	api/test_openapi solitaire/test_reasoning

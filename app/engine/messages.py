@@ -42,3 +42,8 @@ def _load(data: Any) -> Value:
     if isinstance(data, dict):
         return Message.from_json(data)
     return tuple(map(_load, data)) if isinstance(data, list) else data
+
+
+def N_(text: str) -> str:
+    """Marks a constant for the catalogue. `_` translates it when it is used."""
+    return text

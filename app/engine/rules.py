@@ -176,7 +176,9 @@ def _read_shapes(rules: Rules) -> tuple[tuple[str, ...] | None, tuple[Shape, ...
     if rules.shapes is None:
         return None, lines
     if len(rules.shapes) != len(lines):
-        raise ImpossibleRules("shapes", "wrong_boat_count", num=len(lines), given=len(rules.shapes))
+        raise ImpossibleRules(
+            "shapes", "wrong_shape_count", num=len(lines), given=len(rules.shapes)
+        )
     read = [read_shape(t, lines[n].size, boat_named(lines, n)) for n, t in enumerate(rules.shapes)]
     texts, boats = zip(*read, strict=True)
     return None if set(texts) == {STRAIGHT} else texts, boats

@@ -64,6 +64,11 @@ class Shape(NamedTuple):
         return _run(self)
 
     @property
+    def can_flip(self) -> bool:
+        """Whether some pose has a mirror image that no turn gives."""
+        return any(pose_of(map(mirrored, pose)) not in rotations(pose) for pose in self.poses)
+
+    @property
     def joins_by_corners(self) -> bool:
         """Whether some of its squares meet the rest only at a corner."""
         return _joins_by_corners(self)

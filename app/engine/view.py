@@ -16,6 +16,7 @@ class Ending(StrEnum):
     RESIGNED = "resigned"
     TIMEOUT = "timeout"
     ABANDONED = "abandoned"  # closed by the one who was kept waiting
+    OUT_OF_SHOTS = "out_of_shots"  # in a solo game that allows only so many volleys
 
 
 class View(NamedTuple):

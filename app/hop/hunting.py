@@ -94,18 +94,18 @@ _VOLLEYS = Weights(
 )
 
 
-class Hunt(NamedTuple):
+class HuntPlan(NamedTuple):
     """Two scores for each square."""
 
     worth: Floats  # 1 or so for a good square
     net: Floats  # from 0 to 1 or so: how surely it belongs to the net that he is casting
 
 
-def plan_hunt(prospects: Prospects) -> Hunt:
+def plan_hunt(prospects: Prospects) -> HuntPlan:
     position, rules = prospects.position, prospects.position.rules
     places = (prospects.hidden > _NEGLIGIBLE).nonzero()[0]
     if not len(places):
-        return Hunt(*np.zeros((2, rules.grid.size), np.float32))
+        return HuntPlan(*np.zeros((2, rules.grid.size), np.float32))
     weights = _weights_for(rules)
     chances, boat = prospects.hidden[places], position.boat[places]
     cover = position.cover.take(places, axis=0)
@@ -125,7 +125,7 @@ def plan_hunt(prospects: Prospects) -> Hunt:
     if len(hidden) > 1 and not rules.touching:
         cleared = position.table.berth(position.rows[places]) @ finds
         worth += weights.berth * (chances * cleared) @ cover
-    return Hunt(worth * prospects.style_weight * (typical / (typical + weights.fade)), net)
+    return HuntPlan(worth * prospects.style_weight * (typical / (typical + weights.fade)), net)
 
 
 def _weights_for(rules: Rules) -> Weights:

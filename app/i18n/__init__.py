@@ -1,8 +1,8 @@
 """Words in the reader's language. Below this layer there are only codes and values."""
 
+from app.engine.messages import N_
 from app.i18n.language import (
     ENGLISH,
-    N_,
     Language,
     _,
     cached_by_language,

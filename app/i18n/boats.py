@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
+from app.engine.messages import N_
 from app.engine.naming import boat_named
 from app.engine.shapes import BENDY, STRAIGHT, Shape
 from app.i18n import formats
-from app.i18n.language import N_, _, cached_by_language, ngettext
+from app.i18n.language import _, cached_by_language, ngettext
 
 _BY_LENGTH = {
     # Translators: boats, from one square long to ten. No two may share a name.

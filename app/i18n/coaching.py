@@ -3,7 +3,8 @@
 tests/coach/claims.py checks each of `CLAIMS` against counted layouts, and against what is drawn.
 """
 
-from app.i18n.language import N_, Nn_
+from app.engine.messages import N_
+from app.i18n.language import Nn_
 
 REASONS: dict[str, str | Nn_] = {
     # Translators: the squares from one end of a boat to the other, such as C3–C5.
@@ -129,28 +130,5 @@ _PUZZLES: dict[str, str | Nn_] = {
     "not_best_shot": N_("The chance at %(square)s is %(chance)s, but another square has %(best)s."),
 }
 
-TUTORIALS: dict[str, str | Nn_] = {
-    "fired_already": N_("That square was fired at already."),
-    "checkerboard_start": N_(
-        "In this lesson my boat dodges for as long as it can! It has two squares. Fire anywhere."
-    ),
-    "checkerboard_miss": N_("Miss! Now fire at every second square, like a checkerboard."),
-    "checkerboard_refused": N_("You can skip that one. Any boat there also lies on a star."),
-    "checkerboard_done": N_(
-        "Caught! It took only half of the squares to leave it nowhere to hide."
-    ),
-    "neighbours_start": N_(
-        "A hit! The rest of the boat lies above, below, left or right. Try one."
-    ),
-    "neighbours_miss": N_("Miss! So the boat goes another way."),
-    "neighbours_hit": N_("Hit! Boats are straight, so follow the line."),
-    "neighbours_refused": N_("Stay with your hits. The boat goes on through a star."),
-    "neighbours_done": N_("Sunk! Try the neighbours, then follow the line."),
-    "wrecks_start": N_("Two boats are sunk, and boats never touch. Where can the last one be?"),
-    "wrecks_hit": N_("Hit! And there is only one square left for the rest of it."),
-    "wrecks_refused": N_("That is beside a wreck, so it must be water. Try a star."),
-    "wrecks_done": N_("Sunk! The wrecks showed you where it had to be."),
-}
-
 CLAIMS = REASONS | _HINTS | _LESSONS | _PUZZLES
-SENTENCES = CLAIMS | TUTORIALS | _STORED_HINTS
+SENTENCES = CLAIMS | _STORED_HINTS

@@ -59,11 +59,6 @@ def pgettext(context: str, text: str, /, **values: object) -> str:
     return _current.get().catalogue.pgettext(context, text) % values
 
 
-def N_(text: str) -> str:
-    """Marks a constant for the catalogue. `_` translates it when it is used."""
-    return text
-
-
 class Nn_(NamedTuple):
     """Marks a counted constant for the catalogue."""
 

@@ -1,7 +1,8 @@
 """What Hop's levels are called."""
 
+from app.engine.messages import N_
 from app.hop import Level
-from app.i18n.language import N_, _
+from app.i18n.language import _
 
 _NAMES = {
     # Translators: the five levels of Hop the frog, weakest first. Each is followed by his name at

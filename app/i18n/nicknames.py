@@ -2,9 +2,10 @@
 
 from app.engine import Malformed
 from app.engine.look_alikes import looks_like_any
+from app.engine.messages import N_
 from app.engine.nicknames import read_nickname
 from app.i18n import formats
-from app.i18n.language import N_, _
+from app.i18n.language import _
 
 _NAMES = {
     # Translators: a player's name. Keep it short and kind.

@@ -1,6 +1,7 @@
 """The sentences of refusals, by message code."""
 
-from app.i18n.language import N_, Nn_
+from app.engine.messages import N_
+from app.i18n.language import Nn_
 
 SENTENCES: dict[str, str | Nn_] = {
     # Rules
@@ -84,6 +85,7 @@ SENTENCES: dict[str, str | Nn_] = {
     "wrong_boat_count": Nn_(
         "The fleet has %(num)s boat, not %(given)s.", "The fleet has %(num)s boats, not %(given)s."
     ),
+    "wrong_shape_count": N_("Give one shape for each boat. Boats: %(num)s. Shapes: %(given)s."),
     "boat_not_straight": Nn_(
         "%(boat)s: it needs %(num)s square.",
         "%(boat)s: it needs %(num)s squares in a straight line.",

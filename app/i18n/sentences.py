@@ -5,11 +5,13 @@ from typing import Any
 
 from app.engine import Message
 from app.engine.messages import Value
-from app.i18n import coaching, formats, refusals, solitaire
+from app.i18n import coaching, formats, refusals, solitaire, voyage
 from app.i18n.boats import NAMERS
 from app.i18n.language import ENGLISH, Nn_, _, ngettext, speaking
 
-SENTENCES: dict[str, str | Nn_] = refusals.SENTENCES | coaching.SENTENCES | solitaire.SENTENCES
+SENTENCES: dict[str, str | Nn_] = (
+    refusals.SENTENCES | coaching.SENTENCES | solitaire.SENTENCES | voyage.SENTENCES
+)
 _FORMATS: dict[str, Callable[..., str]] = {
     **NAMERS,
     "chance": formats.chance,

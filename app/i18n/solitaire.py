@@ -4,7 +4,8 @@ tests/solitaire/by_eye.py checks each claim against the solution, and against th
 """
 
 from app.coach.solitaire.grades import SolitaireGrade
-from app.i18n.language import N_, Nn_, _, pgettext
+from app.engine.messages import N_
+from app.i18n.language import Nn_, _, pgettext
 
 FAULTS: dict[str, str | Nn_] = {
     # Translators: %(line)s is a row or a column, such as "Row 4". An open square has no mark yet.

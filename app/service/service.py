@@ -36,6 +36,7 @@ from app.service.rule_books import RuleBooks
 from app.service.solitaire.solitaires import Solitaires
 from app.service.spectating import Spectating
 from app.service.upgrade import Upgrade
+from app.service.voyage.voyages import Voyages
 from app.storage import open_store
 
 _EXPIRE_EVERY = 60 * 60
@@ -68,6 +69,9 @@ class Service:
         self.daily = Daily(core, contests, self.coach.reviews)
         self.solitaires = Solitaires(core)
         self.daily.puzzle_days = self.solitaires.days
+        self.voyages = Voyages(
+            core, cache, dealer, games, play, self.coach.reviews, self.solitaires
+        )
         self.challenges = Challenges(core, cache, contests)
         self.spectating = Spectating(core, cache, contests, self.challenges)
         self.rematches = Rematches(core, cache, games)

@@ -1,7 +1,7 @@
 // Queued taps, lost connections, and pages that come back from the browser's memory.
 import { all, byId, draw, on, shownVersion } from "./page.js";
 
-const STATE_FIELDS = ["version", "notes", "boats", "grip"];
+const STATE_FIELDS = ["version", "notes", "boats", "grip", "given"];
 const RETRY_MS = 2000;
 const PATIENCE_MS = 10000;
 const STUCK_MS = 1500;

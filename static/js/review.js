@@ -8,7 +8,7 @@ function show(shot) {
   const slider = byId("shot");
   const before = slider.value;
   slider.value = shot; // which keeps it within the game
-  if (slider.value !== before) slider.dispatchEvent(new Event("input", { bubbles: true }));
+  if (slider.value !== before || byId("unveil")) slider.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 const moveBy = (steps) => show(byId("shot").valueAsNumber + steps);
@@ -35,6 +35,8 @@ function debounced(action, delay) {
     timer = setTimeout(action, delay);
   };
 }
+
+on("change", "#show-boats", () => moveBy(0));
 
 on("click", "[name=move]", (button, event) => {
   event.preventDefault();

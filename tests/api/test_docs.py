@@ -14,9 +14,18 @@ API_PAGE = (ROOT / "docs/api.md").read_text(encoding="utf-8")
 HOSTING_PAGE = (ROOT / "docs/hosting.md").read_text(encoding="utf-8")
 STATUSES = {"Malformed": 422, "NotAllowed": 409, "NotFound": 404, "Unavailable": 503}
 DENIALS = {(403, "cross_site"), (413, "too_large"), (429, "too_fast")}
-ONLY_IN_PAGES = {"bad_position", "name_reserved", "name_too_long", "no_assistant", "no_hints"}
+ONLY_IN_PAGES = {
+    "bad_position",
+    "name_reserved",
+    "name_too_long",
+    "no_assistant",
+    "no_hints",
+    "unknown_puzzle",
+}
 # Features that the API does not offer.
-PAGES_ALONE = re.compile(r"app/web/pages|app/service/(contests|devices|friends|rooms|spectating)")
+PAGES_ALONE = re.compile(
+    r"app/web/pages|app/service/(contests|devices|friends|rooms|spectating|voyage)"
+)
 
 
 def test_the_bot_plays_a_whole_game(server):

@@ -207,3 +207,13 @@ def test_a_newspapers_puzzle_is_typed_in_and_prints_on_one_page(player):
     expect(page.locator("header .tag")).to_have_text("Your own puzzle")
     [sheet] = PdfReader(io.BytesIO(page.pdf())).pages
     assert "Solitaire" in sheet.extract_text() and "Undo" not in sheet.extract_text()
+
+
+def test_typing_in_says_what_is_wrong_and_keeps_fast_taps(player):
+    page = player.page
+    page.goto("/solitaire/type?rows=231121&columns=313103&fleet=322111")
+    page.get_by_role("button", name="Play this puzzle").click()
+    expect(page.locator("#puzzle-error")).to_contain_text("The totals disagree")
+    page.evaluate("document.querySelectorAll('[data-square$=\"3\"]').forEach((it) => it.click())")
+    expect(page.locator("#given")).to_have_value("a3s-b3s-c3s-d3s-e3s-f3s")
+    expect(page.locator("#trouble")).to_be_empty()

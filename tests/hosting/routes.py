@@ -27,6 +27,7 @@ _ALWAYS_THERE = {
     "/static/{path:path}": "/static/css/base.css",
     "{key}": "first_322111_231121_313102_c1t",
     "{kept}": "0123456789abcdef",
+    "{stage}": "1",
     "{shot}": "1",
 }
 

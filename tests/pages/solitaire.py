@@ -54,5 +54,6 @@ def tour_of_solitaire(visitor):
     yield visitor.post(ADDRESS, data={"do": "give-up"})
     yield visitor.get("/solitaire/new?grade=hard")
     yield visitor.get("/solitaire/type")
+    yield visitor.post("/solitaire/type", data={"rows": "1", "do": "next"}, headers=HTMX)
     yield visitor.get("/solitaire/type?rows=1+2&columns=\u03a9&do=next")
     yield visitor.get("/solitaire/type?rows=231121&columns=313102&fleet=3+2&do=play")

@@ -63,7 +63,7 @@ def test_a_day_from_the_first_look_to_the_result():
         scout.post(f"{battle.url.path}/resign")
         lake = server.call(server.service.core.documents.get(DailyLake, day))
         fleet = re.split("[,;]", lake.fleet.boats)
-        assert "You gave up, so this day does not count" in words(scout.get(battle.url.path))
+        assert "You gave up, so this game does not count" in words(scout.get(battle.url.path))
 
         path = ann.post("/daily", data={"date": day}).url.path
         assert ann.post("/daily", data={"date": day}).url.path == path

@@ -21,6 +21,8 @@ NAMED_AS = {
     "Rematches": "offer of a rematch",
     "RuleBook": "rules that you have named",
     "Solitaires": "solitaire puzzles",
+    "Logbook": "Your voyage",
+    "SlipLog": "the charts of them",
     "Name": "saved name",
     "Matchmaking": "place in a queue",
     "Upkeep": "in any room, and in its spreadsheet",

@@ -14,13 +14,26 @@ from random import Random
 
 import pytest
 
+from app.coach.voyage.model import Battle, Hunt
+from app.coach.voyage.stages import STAGES
 from app.engine.shuffle import shuffle
 from app.hop import Level
 from app.service.coaching.review import Reviews
 from app.service.contests import daily
 from app.service.core.players import Player
 from app.service.games.games import new_seat, solo_match
-from app.service.games.modes import CHALLENGE, DUEL, HOP_DUEL, MODES, RACE, STRANGER, Kind, Reveal
+from app.service.games.modes import (
+    CHALLENGE,
+    DUEL,
+    HOP_DUEL,
+    MODES,
+    RACE,
+    STAGE_BATTLE,
+    STAGE_HUNT,
+    STRANGER,
+    Kind,
+    Reveal,
+)
 from app.service.rooms.model import Format, Setup
 from tests.hosting.routes import API_ROUTES, PAGE_ROUTES, address_for
 from tests.pages.visitor import Visitor
@@ -75,7 +88,14 @@ async def from_its_kind(service, mode, hidden):
     return (await service._cache.add(match)).id, {}
 
 
+async def on_the_voyage(service, task):
+    stage = STAGES[0]._replace(task=task)
+    return await service.voyages.begin(ANN, stage, as_lesson=True), {}
+
+
 OWN_WAYS = {
+    STAGE_HUNT: lambda service, _: on_the_voyage(service, Hunt(LAKE, 50)),
+    STAGE_BATTLE: lambda service, _: on_the_voyage(service, Battle(LAKE, Level.MEDIUM)),
     STRANGER: with_a_stranger,
     CHALLENGE: in_a_challenge,
     RACE: lambda service, _: in_a_room(service, Format.RACE, ANN, BOB),

@@ -11,7 +11,7 @@ def menu_links(visitor):
 
 def test_every_entry_of_the_menu_has_a_picture_of_its_own(visitor):
     pictures = [visitor.get(src).raise_for_status().content for _, src in menu_links(visitor)]
-    assert len(set(pictures)) == len(pictures) == 12
+    assert len(set(pictures)) == len(pictures) == 15
 
 
 def test_play_someone_is_offered_only_where_the_host_allows_strangers(visitor):

@@ -76,7 +76,6 @@ def test_an_address_gives_nothing_away_before_the_first_answer(visitor):
         "/practice/puzzles/single/1/best/-1",
         "/practice/puzzles/single/1/best/1?square=Z99",
         "/practice/lessons/none",
-        "/practice/lessons/wrecks?shots=" + "A1," * 50,
         "/practice/games/none/1",
     ],
 )
@@ -124,18 +123,3 @@ def test_a_games_mistakes_come_back_and_its_skill_is_charted(api, server):
         assert "Where would you fire?" in words(visitor.get(mistake))
         assert not gives_the_answer(visitor.get(mistake, params={"square": "E3"}))
         assert "beside a wreck" in words(visitor.post(mistake, data={"square": "E3"}))
-
-
-def test_a_lesson_is_played_through_and_leads_to_the_next(visitor):
-    path, page = "/practice/lessons/neighbours", visitor.get("/practice/lessons/neighbours")
-    for square, line in [
-        ("A1", "Stay with your hits"),
-        ("C2", "Miss!"),
-        ("D3", "follow the line"),
-        ("D4", "Stay with your hits"),
-        ("E3", "Hit!"),
-        ("B3", "Sunk!"),
-    ]:
-        page = visitor.get(path, params={"shots": field(page, "shots"), "square": square})
-        assert line in words(page)
-    assert 'href="/practice/lessons/wrecks"' in page.text

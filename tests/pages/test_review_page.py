@@ -202,3 +202,11 @@ def test_a_solo_game_is_reviewed_with_one_side_and_no_hiding(api, server):
     assert "Skill:" in said and "Your shots" not in said
     said = words(review_by(seat, server, "/comparison", HTMX))
     assert "Master sinks the same fleet" in said and "average" not in said
+
+
+def test_the_review_opens_on_the_worst_moment_without_giving_its_answer(pond, server):
+    page = review_by(pond[0], server)
+    worst = re.search(r'id="moment-(\d+)"', page.text)[1]
+    assert worst != "1" and f"Shot {worst} of" in words(page)
+    step = re.search(r'<div id="step">.*?<form', page.text, re.DOTALL)[0]
+    assert 'id="unveil"' in step and "data-odds" not in step and "%" not in step.split("<a ")[0]

@@ -4,7 +4,7 @@ import re
 from html import unescape
 
 from tests.pages.devices import link
-from tests.pages.visitor import Visitor, field, form_on, words
+from tests.pages.visitor import HTMX, Visitor, field, form_on, words
 from tests.support.inline import Site
 
 
@@ -83,3 +83,19 @@ def test_kept_rules_and_a_game_by_them_outlast_a_restart(tmp_path):
         before, secret = (kept(ann), ann.view(path)), ann.secret
     with Site(store) as site, Visitor(site.url, secret) as ann:
         assert (kept(ann), ann.view(path)) == before
+
+
+def test_choosing_another_set_while_changing_one_harms_neither(ann):
+    keep(ann, "One"), keep(ann, "Two", width=9)
+    before = kept(ann)
+    replacing = field(ann.get("/rules", params={"edit": before["One"]}), "replacing")
+    chosen = keep(ann, "One", set=before["Two"], replacing=replacing)
+    assert field(chosen, "rules") == before["Two"] and kept(ann) == before
+
+
+def test_islands_come_back_when_a_shrunken_lake_grows(ann):
+    form = {"height": 8, "fleet": "2", "shots": 1, "sinking": "named"}
+    small = ann.get("/rules/picture", params=form | {"width": 4, "islands": "H1"}, headers=HTMX)
+    aside = {"width": 8, "aside": field(small, "aside")}
+    grown = ann.get("/rules/picture", params=form | aside, headers=HTMX)
+    assert 'value="H1" aria-label="H1" checked' in grown.text

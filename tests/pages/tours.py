@@ -11,6 +11,7 @@ from tests.pages.strangers import tour_of_calling, tour_of_play_someone
 from tests.pages.test_daily import fleet_of, sink, whole_card
 from tests.pages.test_review_page import when_ready
 from tests.pages.visitor import HTMX, Visitor, field
+from tests.pages.voyage import tour_of_the_voyage
 
 TOURS = []
 POND = "little-pond"
@@ -216,8 +217,18 @@ def practice(visitor):
         yield visitor.get(path := f"/practice/puzzles/{kind}/7")
         yield visitor.post(path, data={"square": "D4"}, headers=HTMX)
         yield visitor.post(path, data={"show": "yes"})
-    yield visitor.get("/practice/lessons/checkerboard?shots=A1&square=A2")
-    yield visitor.get("/practice/lessons/wrecks?shots=D5&square=E5")
+
+
+@tour
+def voyage(visitor):
+    yield from tour_of_the_voyage(visitor)
+
+
+@tour
+def sailors(visitor):
+    yield visitor.get("/sailors")
+    yield visitor.post("/sailors", data={"sailor": "fox"})
+    yield visitor.get("/devices")
 
 
 @tour

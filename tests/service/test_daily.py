@@ -180,7 +180,8 @@ async def test_giving_up_is_the_days_attempt(service):
     await sink(service, ANN)
     game = await service.play.resign(await service.daily.play(ANN, TUESDAY), ANN)
     standing = await service.daily.result(ANN, game)
-    assert (standing.volleys, standing.streak, standing.others) == (GAVE_UP, Streak(0, 1), {})
+    # The day's puzzle can still keep the streak.
+    assert (standing.volleys, standing.streak, standing.others) == (GAVE_UP, Streak(1, 1), {})
     assert await service.daily.play(ANN, TUESDAY) == game.id
     assert await histogram(service, TUESDAY) == {GAVE_UP: 1}
 

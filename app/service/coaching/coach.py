@@ -7,9 +7,11 @@ from app.coach.assistant import Finding, findings
 from app.coach.hints import hint
 from app.coach.puzzles import PracticeMode
 from app.coach.review import Verdict, skill, worst_moments
+from app.coach.slips import costs_of
 from app.engine import Chart, NotAllowed
 from app.service.coaching.practice import PastMove, Practice
 from app.service.coaching.review import Reviews, shooter_at
+from app.service.coaching.slips import GameCosts, SlipLog
 from app.service.core import Core, NotFound, Player
 from app.service.core.jobs import CachedJob
 from app.service.games import Kind, SeatView
@@ -24,6 +26,8 @@ class Coach:
     def __init__(self, core: Core, records: Records, play: Play) -> None:
         self._records = records
         self._play = play
+        self._documents = core.documents
+        core.players.keep(SlipLog, SlipLog.merged_into)
         self._workers = workers = core.workers
         self.reviews = Reviews(workers)
         self.practice = Practice(core, play)
@@ -62,9 +66,13 @@ class Coach:
             self.reviews.prepare(shooter_at(game))
 
     async def learn_from(self, player: Player, game: SeatView, verdicts: Sequence[Verdict]) -> None:
-        """Keep the Skill of the player's own side, and the first time its worst moments too."""
+        """Keep the Skill and slips of the player's own side, and at first its worst moments."""
         score = skill(verdicts, game.notebook.hinted)
-        if score is None or score == game.skill or game.kind is Kind.ONE_DEVICE:
+        if score is None or game.kind is Kind.ONE_DEVICE:
+            return
+        costs = GameCosts(game.moved, game.id, costs_of(verdicts, game.notebook.hinted))
+        await self._documents.update(SlipLog(id=player.id), lambda log: log.plus([costs]))
+        if score == game.skill:
             return
         if game.skill is None:
             mode = PracticeMode.of(game.view.rules)
@@ -72,10 +80,14 @@ class Coach:
             await self.practice.note_mistakes(player, moves)
         await self._play.note_skill(game.id, player, score)
 
+    async def slips(self, player: Player) -> SlipLog:
+        return await self._documents.get(SlipLog, player.id) or SlipLog(id=player.id)
+
     async def catch_up(self, player: Player, wait: float) -> bool:
-        """Score one charted game that has no Skill yet. True if there is none to score."""
+        """Learn from one charted game that has yet to be judged. True if there is none."""
+        slips = await self.slips(player)
         for point in await self._records.skills(player):
-            if point.skill is None:
+            if point.skill is None or slips.lacks(point):
                 with suppress(NotFound, NotAllowed):  # damaged, or its fleet is still secret
                     game = await self._play.look(point.game_id, player)
                     progress = await self.reviews.verdicts_so_far(shooter_at(game), wait)

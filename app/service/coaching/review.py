@@ -18,7 +18,7 @@ from app.service.core.workers import WorkerPool
 from app.service.games import SeatView
 
 # Trial games, on an ordinary lake and on a large one.
-_BY_MASTER, _AT_OWN_FLEET, _AT_SHUFFLES = (12, 2), (40, 8), (160, 16)
+_BY_MASTER, AT_OWN_FLEET, AT_SHUFFLES = (12, 2), (40, 8), (160, 16)
 
 
 class Shooter(NamedTuple):
@@ -102,7 +102,7 @@ class Reviews:
         if shooter.own_fleet.boats:
             own = Trial(Level.HARD, rules, shooter.own_fleet, "own", sizes)
             shuffled = Trial(Level.HARD, rules, None, "shuffled", sizes)
-            plans += [_trials_plan(own, _AT_OWN_FLEET), _trials_plan(shuffled, _AT_SHUFFLES)]
+            plans += [_trials_plan(own, AT_OWN_FLEET), _trials_plan(shuffled, AT_SHUFFLES)]
         so_far = await asyncio.gather(*(self._jobs.follow(plan, wait) for plan in plans))
         played, games = sum(part.done for part in so_far), sum(part.total for part in so_far)
         if played < games:

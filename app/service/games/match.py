@@ -62,6 +62,7 @@ class Match(NamedTuple):
     origin: Origin | None = None
     fleet_id: str | None = None
     call_shots: Calling | None = None
+    most_volleys: int | None = None
 
     def seats_player(self, player_id: str) -> bool:
         first, second = self.seats
@@ -260,6 +261,7 @@ class Match(NamedTuple):
             battle_unseen=you.battle_unseen and view.phase == "battle",
             friend_is_absent=them.battle_unseen and view.phase == "battle",
             call_shots=self.call_shots,
+            most_volleys=self.most_volleys,
             unseen=you.unseen,
             skill=you.skill,
             stopped=self.stopped,

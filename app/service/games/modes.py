@@ -62,6 +62,8 @@ MODES = (
     RACE := Mode(Kind.SOLO, "room", reveal=Reveal.CLOSED),
     DUEL := Mode(Kind.LINK, "room", walkovers=False),
     HOP_DUEL := Mode(Kind.HOP, "room", walkovers=False),
+    STAGE_HUNT := Mode(Kind.SOLO, "voyage", hints=True),
+    STAGE_BATTLE := Mode(Kind.HOP, "voyage", hints=True),
 )
 _BY_KIND_AND_FEATURE = {(mode.kind, mode.feature): mode for mode in MODES}
 

@@ -131,7 +131,10 @@ class Play:
                 match = match.with_notebook(seat, notebook.after_volley(index, squares))
             if match.seats[seat].battle_unseen:
                 match = match.with_marks(seat, battle_unseen=False)
-            return match.with_game(match.game.fire(seat, squares))
+            game = match.game.fire(seat, squares)
+            if len(game.moves) == match.most_volleys and not game.outcome:
+                game = game.forfeit(seat, Ending.OUT_OF_SHOTS)
+            return match.with_game(game)
 
         return await self._act(game_id, player, fire)
 

@@ -1,7 +1,7 @@
 """A player's record: reading it, keeping it when games expire, merging it and erasing it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from typing import ClassVar, NamedTuple
 
@@ -80,12 +80,16 @@ class Records:
         kept = await self._lists.skills(player.id, MOST_CHARTED)
         return sorted([*kept, *(archive.skills if archive else ())], reverse=True)[:MOST_CHARTED]
 
+    async def tallies(self, player: Player, rules: Rules) -> Mapping[str, Tally]:
+        """By opponent."""
+        totals = parse_totals(await self._core.store.get(totals_key(player.id, rules)))
+        return totals.whole.tallies if totals else {}
+
     async def praise(self, player: Player, game: SeatView) -> Praise:
         """How the game compares with those before it, so that an old end screen stays as it was."""
         if game.level is None or game.view.winner != "you":
             return Praise()
-        totals = parse_totals(await self._core.store.get(totals_key(player.id, game.view.rules)))
-        tally = totals.whole.tallies.get(game.level) if totals else None
+        tally = (await self.tallies(player, game.view.rules)).get(game.level)
         return praise(game.id, game.level, tally) if tally else Praise()
 
     async def archive(self, transaction: Transaction, match: Match) -> None:

@@ -28,6 +28,7 @@ class Options(TypedDict, total=False):
     origin: Origin | None
     fleet_id: str | None  # of the hidden fleet, if others attack it too
     call_shots: Calling | None  # the player names each square instead of tapping it
+    most_volleys: int | None  # of a solo game, which is lost once they are used up
 
 
 class Face(StrEnum):
@@ -108,6 +109,7 @@ class SeatView(NamedTuple):
     battle_unseen: bool  # it began while you were away, and your clock waits for you
     friend_is_absent: bool  # the same of the other player, so the game can still be called off
     call_shots: Calling | None
+    most_volleys: int | None
     unseen: bool  # it ended while you were away
     skill: int | None
     stopped: Stop | None
@@ -117,6 +119,10 @@ class SeatView(NamedTuple):
     def fleet_is_secret(self) -> bool:
         """Whether the game is over, yet its fleet stays hidden because others attack it."""
         return self.view.phase == "over" and self.view.their_layout is None
+
+    @property
+    def volleys_left(self) -> int | None:
+        return self.most_volleys and self.most_volleys - len(self.view.your_chart.reports)
 
     @property
     def earns_skill(self) -> bool:

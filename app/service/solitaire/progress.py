@@ -5,7 +5,7 @@ from datetime import date
 from enum import StrEnum
 from typing import ClassVar, Self
 
-from app.engine import Mask, Square
+from app.engine import Mask, Square, squares_of
 from app.engine.solitaire import Working
 from app.service.contests.days import DayOutcome
 from app.service.core import DAY, Document, keys
@@ -39,6 +39,7 @@ class SolitaireProgress(Document):
     help: Help | None = None
     hints: int = 0
     checks: int = 0
+    wrong_boats: tuple[Square, ...] = ()  # marks on water that the player left, and went on
     seconds: int = 0
     solved: bool = False
     gave_up: bool = False
@@ -69,8 +70,18 @@ class SolitaireProgress(Document):
         return self.solved or self.gave_up
 
     def better_of(self, other: "SolitaireProgress") -> "SolitaireProgress":
-        """For two players who become one: the solved one, or else the one that has got further."""
-        return max(self, other, key=lambda it: (it.solved, it.gave_up, -it.marks.count(OPEN)))
+        """For two players who become one: the one that is over, or else the marks of both.
+
+        Where they differ, the one that has got further stands.
+        """
+        less, more = sorted(
+            (self, other), key=lambda it: (it.solved, it.gave_up, -it.marks.count(OPEN))
+        )
+        if more.is_over:
+            return more
+        pairs = zip(more.marks, less.marks, strict=True)
+        both = more.with_changes("".join(theirs if own == OPEN else own for own, theirs in pairs))
+        return both.replace(hints=more.hints + less.hints, checks=more.checks + less.checks)
 
     def with_changes(self, changes: str) -> Self:
         """`changes` has a letter for each square. One that is no mark changes nothing."""
@@ -94,7 +105,7 @@ class SolitaireProgress(Document):
         return self._marking(line & ~self.working.marked, WATER)
 
     def cleared(self) -> Self:
-        return self.with_changes(OPEN * len(self.marks)).replace(bookmark="")
+        return self.with_changes(OPEN * len(self.marks))
 
     def undone(self) -> Self:
         if not self.past:
@@ -114,6 +125,13 @@ class SolitaireProgress(Document):
 
     def back_at_bookmark(self) -> Self:
         return self.with_changes(self.bookmark).replace(bookmark="")
+
+    def judged(self, before: "SolitaireProgress", solution: Mask) -> Self:
+        """With the wrong boat marks noted that stood while other squares were marked."""
+        if not self.working.marked & ~before.working.marked:
+            return self
+        left = squares_of(self.working.boats & before.working.boats & ~solution)
+        return self.replace(wrong_boats=tuple(dict.fromkeys([*self.wrong_boats, *left])))
 
     def hinted(self) -> Self:
         """Both taps of a hint count as one."""

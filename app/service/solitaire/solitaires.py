@@ -56,10 +56,11 @@ class Solitaires:
 
         async def work(transaction: Transaction) -> SolitaireProgress:
             before = await transaction.get(SolitaireProgress, blank.id) or blank
-            if before.is_over or (edited := edit(before)) == blank:
-                return before
+            edited = edit(before)
             solved = edited.working.boats == solution.occupied
-            after = edited.replace(
+            if before.is_over or (edited == blank and not solved):
+                return before
+            after = edited.judged(before, solution.occupied).replace(
                 seconds=max(before.seconds, seconds),
                 solved=solved,
                 gave_up=edited.gave_up and not solved,

@@ -16,6 +16,7 @@ from app.service.devices.keyring import Description
 from app.service.devices.links import Link
 from app.service.games import SeatView
 from app.web.address import public_base
+from app.web.pages.core.crew import SAILORS_COOKIE, list_sailors, listed_sailors
 from app.web.pages.core.forms import Pasted, Posted, Typed
 from app.web.pages.core.live import News, live_stream
 from app.web.pages.core.rendering import go_to, page
@@ -23,12 +24,13 @@ from app.web.pages.core.routing import PageRouter, Panel
 from app.web.pages.core.visitor import (
     LANGUAGE_COOKIE,
     CurrentPlayer,
+    become,
     cookie,
     cookie_names,
     player_of,
+    secret_of,
     set_cookie,
     set_cookie_with_page,
-    start_afresh,
 )
 from app.web.security.costs import DEVICE_CODES, NEW_GAME, STREAM, costs, guessing
 from app.web.state import service_of
@@ -107,6 +109,7 @@ async def my_devices(
         replaced=await devices.replaced(player),
         keep_days=service_of(request).core.keep_days,
         this=player.device,
+        has_sailors=bool(listed_sailors(request)),
         merging=await devices.is_merging(player.id),
         done=done,
     )
@@ -160,10 +163,16 @@ async def recovery_code(request: Request, player: CurrentPlayer) -> Response:
 
 
 def _as_a_newcomer(request: Request, done: str) -> Response:
-    """Drop the cookies too, which hold such things as typed names, rules and the next boats."""
-    start_afresh(request)
+    """Drop the cookies too, which hold such things as typed names, rules and the next boats.
+
+    Any other sailors stay, as their cookie is their only way in.
+    """
+    leaving, sailors = secret_of(request), listed_sailors(request)
+    become(request, keys.new_secret())
     response = go_to(request, "/devices", done=done)
-    for name in cookie_names(request) - {"player", LANGUAGE_COOKIE}:
+    if sailors:
+        list_sailors(request, response, {name: it for name, it in sailors.items() if it != leaving})
+    for name in cookie_names(request) - {"player", LANGUAGE_COOKIE, SAILORS_COOKIE}:
         set_cookie(request, response, name, "")
     return response
 

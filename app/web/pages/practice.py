@@ -1,12 +1,11 @@
-"""Endless puzzles, the player's own mistakes among them, and three lessons."""
+"""Endless puzzles, the player's own mistakes among them."""
 
 from typing import Annotated
 
 from fastapi import Depends, Path, Request, Response
-from starlette.exceptions import HTTPException
 
-from app.coach import tutorials
 from app.coach.puzzles import Grade, PracticeMode, Puzzle, PuzzleId, PuzzleKind
+from app.coach.voyage.stages import STAGES
 from app.engine import squares_of
 from app.i18n import N_, _, say
 from app.service.coaching.practice import RIGHT_TO_GO_UP, SEEDS, PastMove, Task
@@ -17,7 +16,6 @@ from app.web.pages.core.routing import PageRouter
 from app.web.pages.core.visitor import CurrentGame, CurrentPlayer, is_htmx
 from app.web.pages.game.review import try_again
 from app.web.pages.game.review.try_again import Exercise
-from app.web.pages.parts.codes import squares_from
 from app.web.pages.parts.heat import heat_map
 from app.web.security.costs import THINKING, Cost, costs
 from app.web.security.rates import Limit
@@ -82,7 +80,7 @@ async def show_puzzle(
         "practice/puzzle.html",
         exercise=exercise,
         task=task,
-        lessons=list(tutorials.TUTORIALS),
+        lessons=[stage for stage in STAGES if stage.practises],
         action=address_of(task),
         standing=progress.standing(task.mode),
         right_to_go_up=RIGHT_TO_GO_UP,
@@ -175,22 +173,3 @@ async def answer_past_move(
 def _past_move_page(request: Request, task: PastMove, attempt: Exercise) -> Response:
     action = address_of(task)
     return page(request, "practice/past_move.html", exercise=attempt, task=task, action=action)
-
-
-@router.get("/practice/lessons/{name}")
-async def lesson(request: Request, name: str, shots: str = "", square: str = "") -> Response:
-    """The shots so far travel with each tap, so nothing is stored."""
-    if not (tutorial := tutorials.TUTORIALS.get(name)):
-        raise HTTPException(404)
-    grid = tutorial.rules.grid
-    step = tutorials.play(tutorial, [*squares_from(grid, shots), *squares_from(grid, square)])
-    stars = tutorial.allowed(step.chart) & step.chart.unfired if step.refused else 0
-    mood = "pleased" if step.done else "thinking" if step.refused else "happy"
-    return page(
-        request,
-        "practice/lesson.html",
-        exercise=Exercise(step.chart, mood, [say(step.says)], starred=stars, over=step.done),
-        name=name,
-        lessons=list(tutorials.TUTORIALS),
-        shots=",".join(grid.names[fired] for fired in step.fired),
-    )

@@ -43,5 +43,7 @@ function fieldsOf(letter) {
 export async function sendLeftovers() {
   const own = document.getElementById("solitaire")?.getAttribute("action");
   const paths = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
-  for (const path of paths) if (path !== own) await send(path);
+  let isSent = false;
+  for (const path of paths) if (path !== own && (await send(path)) && !unsent(path)) isSent = true;
+  if (isSent && location.pathname === "/daily") location.reload(); // it was drawn without them
 }

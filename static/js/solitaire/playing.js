@@ -9,6 +9,7 @@ import { BOAT, OPEN, WATER, count } from "./rules.js";
 import { atLeast, runTimer, seconds, startTimer } from "./timer.js";
 
 const SAVE_AFTER_MS = 300;
+const SECOND_TAP_MS = 1500;
 const RETRY_MS = 3000;
 const MOST_UNDONE = 500;
 
@@ -20,6 +21,7 @@ let remark = null; // the element with Hop's hint, check or lesson. A lesson is 
 let isOffline = false;
 let saving = Promise.resolve();
 let saveTimer = null;
+let patience = null; // a timer. New water may be half way to a boat, so Hop waits before he objects
 
 export function play(element) {
   [form, path, drawing] = [element, element.getAttribute("action"), new Drawing(element)];
@@ -32,7 +34,7 @@ export function play(element) {
   listenForButtons();
   addEventListener("online", () => save());
   document.addEventListener("visibilitychange", () => save()); // the time, and then another device's marks
-  if (unsent(path)) save();
+  if (unsent(path) || drawing.puzzle.isSolvedBy(marks)) save(); // by its given squares, or by a merge
 }
 
 const changed = (changes) => marks.map((mark, square) => changes[square] ?? mark);
@@ -48,19 +50,20 @@ function adopt(saved, line = "") {
 }
 
 function render(line = "") {
-  const [fault, isSolved] = [drawing.draw(marks, bookmark), drawing.puzzle.isSolvedBy(marks)];
+  const [broken, isSolved] = [drawing.draw(marks, bookmark), drawing.puzzle.isSolvedBy(marks)];
+  const fault = patience ? "" : broken;
   runTimer(!isSolved);
   byId("bookmark").hidden = Boolean(bookmark);
   byId("back").hidden = !bookmark;
   for (const way of ["undo", "redo"]) byId(way).setAttribute("aria-disabled", !steps[way].length);
   if (!remark) byId("pointer").replaceChildren();
-  if (isSolved) say("pleased", words(isOffline ? "solved_offline" : "solved"));
-  else if (line) say("happy", line);
-  else if (remark && (!fault || "asked" in remark.dataset)) say(remark.dataset.mood, ...remark.cloneNode(true).childNodes);
-  else say(fault ? "thinking" : "happy", fault || words("how"));
+  if (isSolved) tell("pleased", words(isOffline ? "solved_offline" : "solved"));
+  else if (line) tell("happy", line);
+  else if (remark && (!fault || "asked" in remark.dataset)) tell(remark.dataset.mood, ...remark.cloneNode(true).childNodes);
+  else tell(fault ? "thinking" : "happy", fault || words("how"));
 }
 
-function say(mood, ...parts) {
+function tell(mood, ...parts) {
   const bubble = byId("bubble");
   bubble.dataset.mood = mood;
   if (bubble.textContent !== parts.map((part) => part.textContent ?? part).join("")) bubble.replaceChildren(...parts);
@@ -73,11 +76,17 @@ function change(wanted, onto = "undo", keepsRedo = false) {
     steps[onto] = [...steps[onto], Object.fromEntries(differing.map(([square]) => [square, marks[square]]))].slice(-MOST_UNDONE);
     if (!keepsRedo) steps.redo = [];
     marks = changed(Object.fromEntries(differing));
+    bePatient(!keepsRedo && differing.length === 1 && differing[0][1] === WATER && drawing.puzzle.faults(marks).length);
     followHint(differing.map(([square]) => square));
     remember({ changes: Object.fromEntries(differing) });
   }
   withStorage(() => sessionStorage.setItem(path, JSON.stringify(steps)));
   render();
+}
+
+function bePatient(isNeeded) {
+  clearTimeout(patience);
+  patience = isNeeded ? setTimeout(() => (bePatient(false), form.isConnected && render()), SECOND_TAP_MS) : null;
 }
 
 /** A hint stays for as long as the player is making its marks. */
@@ -115,10 +124,7 @@ const BUTTONS = {
     change({ ...bookmark });
     setBookmark("");
   },
-  clear() {
-    change({ ...OPEN.repeat(marks.length) });
-    setBookmark("");
-  },
+  clear: () => change({ ...OPEN.repeat(marks.length) }),
 };
 
 function listenForButtons() {

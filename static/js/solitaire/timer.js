@@ -33,6 +33,9 @@ export function startTimer() {
     withStorage(() => (wasShown ? localStorage.setItem("hidesTimer", "yes") : localStorage.removeItem("hidesTimer")));
   });
   document.addEventListener("visibilitychange", follow);
+  // A reload may be drawn before the old page's last save arrives.
+  addEventListener("pagehide", () => withStorage(() => (sessionStorage.secondsSpent = seconds())));
+  if (performance.getEntriesByType("navigation")[0]?.type === "reload") atLeast(Number(withStorage(() => sessionStorage.secondsSpent)) || 0);
   setInterval(show, 1000);
   follow();
   show();

@@ -33,7 +33,9 @@ GameSlot: TypeAlias = Literal[
     "review_next",
     "review_live",
 ]
-PageSlot: TypeAlias = Literal["header", "awaits", "doors", "my_games", "record"]
+PageSlot: TypeAlias = Literal[
+    "header", "awaits", "doors", "my_games", "record", "puzzle_card", "puzzle_note"
+]
 
 
 class Panel(NamedTuple):
@@ -43,6 +45,7 @@ class Panel(NamedTuple):
     values: dict[str, Any] = {}  # noqa: RUF012
     assets: tuple[str, ...] = ()  # as a page's `screens`
     title: str = ""  # in place of the result's own
+    looks: dict[str, str] = {}  # noqa: RUF012  (`data-` attributes of the page's root)
 
 
 Slots: TypeAlias = Mapping[str, list[Panel]]
@@ -55,6 +58,7 @@ class ModePages(NamedTuple):
     """How the pages treat a mode, where that differs from the usual."""
 
     title: Callable[[str], str] | None = None  # in lists of games, given the origin's id
+    brief: Callable[[str], str] | None = None  # beside a solo game's lake, in place of its rules
     lake_name: str = ""  # of the lake that is fired at, marked with `N_`
     call_off: Callable[[Request], Awaitable[Response]] | None = None
     # Why the player cannot go on with an open game for now, or nothing if they can.

@@ -76,9 +76,9 @@ def secret_of(request: Request) -> str:
     return secret
 
 
-def start_afresh(request: Request) -> None:
-    """The answer then gives this browser a newcomer's cookie."""
-    request.scope["player_secret"] = keys.new_secret()
+def become(request: Request, secret: str) -> None:
+    """The answer then gives this browser that player's cookie."""
+    request.scope["player_secret"] = secret
     request.scope.pop("player", None)
 
 

@@ -99,6 +99,7 @@ async def first_screen(
             "setup/home.html",
             slots=await page_slots(request, "header", "awaits", "doors"),
             choice=choice,
+            beaten=await _levels_beaten(request, choice.rules),
             rules_name=await _name_of(request, choice.rules),
             editor=FleetEditor.resumed(choice.rules, layout, grip, refused),
             greeting=greeting(request, returning=bool(recent)),
@@ -159,6 +160,13 @@ async def _name_of(request: Request, rules: Rules) -> str:
         with suppress(Unavailable):
             own = await service_of(request).rule_books.name_of(await player_of(request), rules)
     return isolated(own) or rule_set.name
+
+
+async def _levels_beaten(request: Request, rules: Rules) -> set[str]:
+    with suppress(Unavailable):
+        tallies = await service_of(request).records.tallies(await player_of(request), rules)
+        return {opponent for opponent, tally in tallies.items() if tally.wins}
+    return set()
 
 
 def _is_the_duck(request: Request, choice: Choice) -> bool:

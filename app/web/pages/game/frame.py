@@ -20,7 +20,7 @@ _SLOTS_BY_PHASE: dict[str, tuple[GameSlot, ...]] = {
 
 
 async def game_page(request: Request, game: SeatView, template: str, **context: Any) -> Response:
-    lake_name, slots = mode_pages(request, game.mode).lake_name, _SLOTS_BY_PHASE[game.view.phase]
+    pages, slots = mode_pages(request, game.mode), _SLOTS_BY_PHASE[game.view.phase]
     return page(
         request,
         template,
@@ -28,11 +28,12 @@ async def game_page(request: Request, game: SeatView, template: str, **context: 
         opponent=OpponentPanel(request, game),
         game=game,
         scenery=RuleSet(game.view.rules).scenery,
+        brief=pages.brief(game.origin_id) if pages.brief else "",
         you=your_name(game),
         them=their_name(game),
         lake_names={
             "yours": your_lake_name(game),
-            "theirs": _(lake_name) if lake_name else their_lake_name(game),
+            "theirs": _(pages.lake_name) if pages.lake_name else their_lake_name(game),
         },
         **context,
     )

@@ -131,6 +131,12 @@ class Scene(NamedTuple):
         return crc32(repr(shown).encode())
 
     @property
+    def shot_count(self) -> tuple[int, int | None, bool]:
+        """For a solo game: the shots fired, the volleys left if that is limited, and if Salvo."""
+        view = self.game.view
+        return view.your_chart.shot_count, self.game.volleys_left, view.rules.salvo
+
+    @property
     def turns(self) -> tuple[str, str]:
         """What your turn and theirs are called."""
         return your_turn(self.game), their_turn(self.game)
@@ -183,7 +189,7 @@ def _volley_changes(before: Scene, after: Scene) -> list[str]:
     elif now.rules.salvo:
         parts.append(_fire_markup(now.shots_allowed, 0, True))
     if game.kind is Kind.SOLO:
-        parts.append(_count_markup(now.your_chart.shot_count, True))
+        parts.append(_count_markup(*after.shot_count, True))
     if game.kind is Kind.LINK:
         parts.append(_title_markup(after.title))
     return parts

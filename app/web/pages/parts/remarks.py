@@ -234,6 +234,8 @@ def remark_on_result(game: SeatView) -> Remark:
         return Remark("gracious", _("The white flag is up. There’s always next time!"))
     if view.ended_by is Ending.TIMEOUT:
         return Remark("gracious", _("Time ran out. There’s always next time!"))
+    if view.ended_by is Ending.OUT_OF_SHOTS:
+        return Remark("gracious", _("That was the last shot. Shall we try again?"))
     if view.ended_by is Ending.ABANDONED:
         return Remark("gracious", _("This game was left unfinished."))
     if game.kind is Kind.SOLO:

@@ -1,16 +1,18 @@
 """My games, which lists them, and My record, which is what the finished ones add up to."""
 
 from contextlib import suppress
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from fastapi import Query, Request, Response
 
 from app.coach.record import FRIENDS, Played, Summary, Tally
+from app.coach.voyage.stages import STAGES
 from app.engine import Rules
 from app.hop import Level
 from app.i18n import _
 from app.i18n.levels import level_name
-from app.service.core import Unavailable
+from app.i18n.voyage import WEAKNESSES
+from app.service.core import Player, Unavailable
 from app.service.games import SeatView
 from app.service.games.modes import HOP
 from app.web.pages.core.forms import Posted, whole_number
@@ -20,6 +22,7 @@ from app.web.pages.core.routing import PageRouter, Panel, page_slots
 from app.web.pages.core.visitor import CurrentPlayer, is_htmx, player_of
 from app.web.pages.game.review.screen import TIMEOUT
 from app.web.pages.record import words
+from app.web.pages.record.goals import next_goal
 from app.web.pages.record.habits import habit_maps, habit_remark
 from app.web.pages.record.my_games import open_games
 from app.web.security.costs import NEW_GAME, THINKING, costs
@@ -100,7 +103,7 @@ async def my_record(
         record=record,
         total=record.total,
         scores=[_score(*rule_set) for rule_set in record.rule_sets],
-        charted=await service.records.skills(player),
+        **await _skill(request, player),
         habits=habits,
         habit_maps=[habit_maps(memory) for memory in habits.recalled()],
         erased=bool(erased),
@@ -114,10 +117,30 @@ async def my_record(
 async def skill_chart(request: Request, player: CurrentPlayer) -> Response:
     if not is_htmx(request):
         return go_to(request, "/record")
+    caught_up = await service_of(request).coach.catch_up(player, TIMEOUT)
+    skill = await _skill(request, player)
+    return page(request, "record/skill_chart.html", **skill, caught_up=caught_up)
+
+
+async def _skill(request: Request, player: Player) -> dict[str, Any]:
+    """The chart of Skill, and what costs the player most, with the lesson for that."""
     service = service_of(request)
-    caught_up = await service.coach.catch_up(player, TIMEOUT)
-    games = await service.records.skills(player)
-    return page(request, "record/skill_chart.html", charted=games, caught_up=caught_up)
+    charted, slips = await service.records.skills(player), await service.coach.slips(player)
+    weakness = slips.weakness(charted)
+    lessons = {stage.practises: stage.name for stage in STAGES}  # the latest for each
+    return {
+        "charted": charted,
+        "is_judged": not any(game.skill is None or slips.lacks(game) for game in charted),
+        "weakness": weakness and (_(WEAKNESSES[weakness.slip]), weakness.games),
+        "lesson": weakness and lessons[weakness.slip],
+    }
+
+
+@router.fills("result_praise", HOP)
+async def _goal(request: Request, game: SeatView) -> Panel | None:
+    tallies = await service_of(request).records.tallies(await player_of(request), game.view.rules)
+    goal = next_goal(game, game.level, tallies) if game.level else None
+    return Panel("record/goal.html", {"goal": goal})
 
 
 @router.fills("result_praise", HOP)

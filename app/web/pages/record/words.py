@@ -15,6 +15,7 @@ from app.web.pages.parts.reports import length_of
 _ENDINGS = {
     Ending.RESIGNED: N_("Given up"),
     Ending.TIMEOUT: N_("Time ran out"),
+    Ending.OUT_OF_SHOTS: N_("Out of shots"),
     Ending.ABANDONED: N_("Closed unfinished"),
 }
 

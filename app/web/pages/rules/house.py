@@ -38,6 +38,8 @@ class HouseForm(BaseModel):
     picture_counts: _PerPicture = []
     drawn: Annotated[list[DrawnSquare], Field(max_length=PICTURE_SIDE**2)] = []  # one more
     islands: Annotated[list[Typed], Field(max_length=SIDES[-1] ** 2)] = []
+    # Those that the lake has shrunk away from, which come back if it grows.
+    aside: Annotated[list[Typed], Field(max_length=SIDES[-1] ** 2, exclude=True)] = []
     shots: Typed = ""
     sinking: Typed = ""
     touching: Typed = ""

@@ -68,6 +68,13 @@ class PickerForm(HouseForm):
     def is_house(self) -> bool:
         return self.rule_set in ("", _HOUSE)
 
+    def naming(self, name: str, rules: Rules, kept: Sequence[NamedRules]) -> tuple[str, str]:
+        """The name to keep the rules by, and the set that they replace. Not from hidden fields."""
+        if self.is_house:
+            return name, self.replacing
+        is_linked = not RuleSet(rules).is_preset and all(each.rules != rules for each in kept)
+        return name if is_linked else "", ""
+
 
 @router.get("/rules")
 @costs(THINKING)
@@ -79,7 +86,8 @@ async def picker(request: Request, choice: CurrentChoice, form: Asked[PickerForm
         fields |= draft
         try:
             rules = await _playable_rules(request, form)
-            with_named(kept, draft.get("name", ""), rules, form.replacing)
+            name, replacing = form.naming(draft.get("name", ""), rules, kept)
+            with_named(kept, name, rules, replacing)
         except ImpossibleRules as refusal:
             errors[refusal.axis] = say(refusal.message)
         except NameRefused as refusal:
@@ -160,10 +168,11 @@ async def choose(request: Request, remembered: CurrentChoice, form: Posted[Picke
         return _back_to(request, form.with_drawing_added(), "#shapes")
     try:
         rules = await _playable_rules(request, form)
-        if form.name.strip() and (form.is_house or not RuleSet(rules).is_preset):
+        name, replacing = form.naming(form.name, rules, await _kept(request))
+        if name.strip():
             charge(request, NEW_GAME)
             player = await player_of(request)
-            await service_of(request).rule_books.keep(player, form.name, rules, form.replacing)
+            await service_of(request).rule_books.keep(player, name, rules, replacing)
     except (ImpossibleRules, NameRefused):
         return _back_to(request, form)
     choice = remembered.updated(first=form.first)._replace(rules=rules)

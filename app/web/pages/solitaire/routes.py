@@ -19,7 +19,7 @@ from app.service.solitaire.sheets import Sheet, read_marks
 from app.web.address import public_base
 from app.web.pages.core.forms import Posted, Typed
 from app.web.pages.core.rendering import go_to, page
-from app.web.pages.core.routing import PageRouter
+from app.web.pages.core.routing import PageRouter, page_slots
 from app.web.pages.core.visitor import CurrentPlayer, is_htmx
 from app.web.pages.parts.dates import read_day
 from app.web.pages.solitaire.advising import pointer_for
@@ -149,6 +149,7 @@ async def _puzzle_page(
         puzzles.prepare(sheet.grade)
     common = {"sheet": sheet, "progress": progress, "grid": sheet.puzzle.grid, **_HELPERS}
     common["utc_day"] = sheet.day if by_utc else None
+    common["slots"] = await page_slots(request, "puzzle_card", "puzzle_note")
     bookmark = read_marks(progress.bookmark) if progress.bookmark else None
     drawing = Drawing(sheet.puzzle, progress.working, bookmark)
     if not progress.is_over:

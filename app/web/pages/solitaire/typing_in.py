@@ -14,9 +14,10 @@ from app.engine.solitaire import PUZZLE_SIDES, Piece, Solitaire, bad_puzzle
 from app.i18n import say
 from app.service.solitaire.sheets import Sheet, read_given, write_given
 from app.web.pages.core.fleets import read_fleet
-from app.web.pages.core.forms import Asked, Typed, filled_in, whole_number
+from app.web.pages.core.forms import Asked, Posted, Typed, filled_in, whole_number
 from app.web.pages.core.rendering import go_to, page
 from app.web.pages.core.routing import PageRouter
+from app.web.pages.core.visitor import is_htmx
 from app.web.pages.solitaire.drawing import PIECE_NAMES, Drawing
 from app.web.security.costs import THINKING, costs
 from app.web.state import service_of
@@ -25,6 +26,7 @@ router = PageRouter()
 
 _USUAL_FLEET = " ".join(map(str, RECIPES[SolitaireGrade.HARD].fleet))
 _BETWEEN_NUMBERS = re.compile(r"[\s,;./|()\[\]、،؛\u200e\u200f]+")
+_HAN_DIGITS = str.maketrans("零\u3007\u4e00二三四五六七八九", "00123456789")
 _FIELD_OF = {
     "puzzle_rows_range": "rows",
     "puzzle_columns_range": "columns",
@@ -80,7 +82,8 @@ class TypedPuzzle(BaseModel):
 
 def _read_numbers(typed: str) -> list[int]:
     """Parted by spaces or commas. Digits that are all run together are each a number."""
-    words = [word for word in _BETWEEN_NUMBERS.split(unicodedata.normalize("NFKC", typed)) if word]
+    plain = unicodedata.normalize("NFKC", typed).translate(_HAN_DIGITS)
+    words = [word for word in _BETWEEN_NUMBERS.split(plain) if word]
     numbers = [whole_number(word) for word in (words[0] if len(words) == 1 else words)]
     if not numbers or None in numbers:
         raise bad_puzzle("numbers_unreadable")
@@ -90,6 +93,13 @@ def _read_numbers(typed: str) -> list[int]:
 def _read_lengths(typed: str) -> list[int]:
     is_run_together = typed.strip().isdecimal() and len(typed.strip()) > 2
     return read_fleet(" ".join(typed) if is_run_together else typed)
+
+
+@router.post("/solitaire/type")
+@costs(THINKING)
+async def tap_in(request: Request, form: Posted[TypedPuzzle]) -> Response:
+    """For htmx, whose posts queue up, so that fast taps all count."""
+    return await type_in(request, form)
 
 
 @router.get("/solitaire/type")
@@ -110,11 +120,12 @@ async def type_in(request: Request, form: Asked[TypedPuzzle]) -> Response:
     return page(
         request,
         "solitaire/type.html",
-        422 if errors and form.do else 200,
+        422 if errors and form.do and not is_htmx(request) else 200,
         form=fields | {"given": write_given(puzzle) if puzzle else form.given},
         errors=errors,
         drawing=puzzle and Drawing(puzzle, puzzle.start),
         piece=form.piece,
         piece_names=PIECE_NAMES,
         at=form.square,
+        is_next=form.do == "next",
     )

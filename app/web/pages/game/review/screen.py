@@ -89,12 +89,12 @@ class Replay:
     def __init__(
         self, viewpoint: Viewpoint, verdicts: tuple[Verdict, ...], shot: int | None
     ) -> None:
-        """Unless a `shot` is asked for, it starts at one that gives no worst moment away."""
+        """Unless a `shot` is asked for, it opens on the worst moment, with its answer veiled."""
         self._viewpoint, self._shooter = viewpoint, viewpoint.shooter
         self.verdicts = verdicts
         self._worst = worst_moments(verdicts)
-        if shot is None:
-            shot = 1 + next((n for n in range(len(verdicts)) if n not in self._worst), 0)
+        self.is_veiled = shot is None and bool(self._worst)  # so that Try again is not spoilt
+        shot = shot or 1 + next(iter(self._worst), 0)
         self.shot = min(shot, len(verdicts))  # from 1; 0 if this side never fired
         self._before = self._shooter.chart_before(self.shot - 1)
 
@@ -110,6 +110,11 @@ class Replay:
     def heat_map(self) -> HeatMap:
         report, chances, suggested, *_rest = self.verdict
         return heat_map(self._viewpoint.lake_side, self._before, chances, report.squares, suggested)
+
+    @property
+    def veiled_lake(self) -> Lake:
+        lake = their_lake(self._before, None)
+        return lake._replace(latest=0, pressed=self.verdict.report.volley)
 
     @property
     def fleet(self) -> Fleet:
@@ -143,6 +148,8 @@ class Replay:
     @property
     def remark(self) -> Commentary:
         """Its words name nobody, so that they suit either side's shots."""
+        if self.is_veiled and self.verdict.lesson:
+            return Commentary("thinking", [say(self.verdict.lesson.tip)])
         mood, sentences = self._judgement()
         if why := self.verdict.why_suggested:
             sentences.append(say(why))

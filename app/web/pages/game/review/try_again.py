@@ -1,4 +1,4 @@
-"""Try again: a past position with its answer hidden. Puzzles and lessons use the same screen."""
+"""Try again: a past position with its answer hidden. Practice uses the same screen."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -22,7 +22,6 @@ class Exercise(NamedTuple):
     mood: str  # Hop's
     sentences: Sequence[str]
     aimed: Mask = 0
-    starred: Mask = 0
     tried: Mask = 0  # in vain, just now
     answer: HeatMap | None = None  # in place of the lake, once it may be seen
     over: bool = False
@@ -35,7 +34,6 @@ class Exercise(NamedTuple):
             tappable=not self.over,
             latest=self.tried,
             pressed=self.aimed or None,
-            hinted=self.starred,
         )
 
     @property

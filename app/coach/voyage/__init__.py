@@ -1,0 +1,1 @@
+"""Hop's voyage: its stages, how stars are earned, and what they unlock."""

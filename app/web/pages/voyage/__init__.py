@@ -1,0 +1,1 @@
+"""Hop's voyage: the map, its stages, their results, and what stars unlock."""

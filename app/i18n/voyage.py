@@ -11,7 +11,7 @@ GOALS = {
     Slip.ANY: N_("Choose every shot well."),
     Slip.OFF_COLOUR: N_("Hunt on one colour of the checkerboard."),
     Slip.EASY_TO_FIND: N_("Hide better than a usual shuffle does."),
-    Slip.WRONG_BOAT: N_("Leave no boat mark on water."),
+    Slip.WRONG_BOAT: N_("Mend a wrong boat mark before you go on."),
 }
 WEAKNESSES = {
     Slip.LEFT_HIT: N_("Leaving a hit, or passing up a sure one"),
@@ -29,5 +29,6 @@ SENTENCES: dict[str, str | Nn_] = {
     "stage_not_open": N_("That stage is not open yet. Finish the one before it first."),
     "too_soon_to_sail_on": N_("You can sail on after three tries at this stage."),
     "reward_locked": N_("That needs more stars."),
+    "sailor_changed": N_("That page was another sailor’s, so nothing was done. Please reload it."),
     "crew_is_full": N_("This device has four sailors already."),
 }

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.pages.devices import link
-from tests.pages.visitor import Visitor, field, words
+from tests.pages.visitor import Visitor, field, form_on, words
 from tests.pages.voyage import as_master_advises, begin, stars_on_the_map
 
 
@@ -46,7 +46,7 @@ def test_there_are_four_at_most_and_a_double_tap_adds_one(ann):
 def test_removing_one_leaves_the_others_whole(ann, action):
     parents_game = ann.start().url.path
     become(ann, "fox"), ann.start()
-    ann.post(action)
+    assert " is playing. Change sailor" not in ann.post(action).text
     become(ann, "bear")
     assert ann.get(parents_game).is_success and not crew(ann)
 
@@ -78,3 +78,25 @@ def test_a_late_answer_to_an_old_tab_loses_no_sailor(ann):
     ann.cookies.set("sea_battle_player", parent, domain="127.0.0.1")
     become(ann, "fox")
     assert ann.get(childs_game).is_success
+
+
+@pytest.mark.parametrize("action", ["/devices/erase", "/devices/forget", "/record/erase"])
+def test_a_question_names_its_sailor_and_does_nothing_to_another(ann, action):
+    ann.post(f"{(parents_game := ann.start().url.path)}/resign")
+    become(ann, "fox")
+    asked = ann.get(action.rsplit("/", 1)[0])
+    assert "This is for the sailor Fox." in words(asked)
+    become(ann, "bear")
+    refused = ann.post(action, data=form_on(asked, action))
+    assert refused.status_code == 409 and ann.get(parents_game).is_success
+    become(ann, "fox")
+    assert ann.post(action, data=form_on(asked, action)).is_success
+
+
+def test_another_sailors_game_offers_to_change_and_goes_on_to_it(ann):
+    game = ann.start().url.path
+    become(ann, "fox")
+    missing = ann.get(game)
+    assert "another sailor’s game" in words(missing)
+    changed = ann.post("/sailors", data={"sailor": "bear", "game": field(missing, "game")})
+    assert changed.url.path == game and changed.is_success

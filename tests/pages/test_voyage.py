@@ -152,10 +152,9 @@ def test_a_lesson_is_its_stage_and_opens_nothing_out_of_turn(ann):
 def test_the_shore_is_a_good_hiding_place_and_the_middle_is_not(site, ann):
     with_stars(site, ann, 9)
     shore = "A1,B1,C1,D1,E1;G1,H1,I1,J1;A8,A9,A10;H10,I10,J10;J3,J4"
-    middle = "C3,D3,E3,F3,G3;C5,D5,E5,F5;C7,D7,E7;H5,H6,H7;E9,F9"
-    for boats, is_blamed in (middle, True), (shore, False):
+    for moved, is_blamed in ({}, True), ({"boats": shore}, False):
         path = ann.post("/voyage/10").url.path
-        ann.press(path, f"{path}/set-up", do="start", boats=boats)
+        ann.press(path, f"{path}/set-up", do="start", **moved)
         win_by_peeking(site, ann, path)
         assert ("Hard Hop needs about" in words(judged(ann, path))) == is_blamed
 

@@ -229,6 +229,7 @@ def sailors(visitor):
     yield visitor.get("/sailors")
     yield visitor.post("/sailors", data={"sailor": "fox"})
     yield visitor.get("/devices")
+    yield visitor.get("/games/0123456789abcdef")
 
 
 @tour

@@ -15,6 +15,7 @@ from app.coach.voyage.model import Hunt, Riddle
 from app.coach.voyage.stars import Outing, award
 from app.engine import Chart, squares_of
 from app.engine.game import Game
+from app.engine.layout import read_layout_text
 from app.engine.shuffle import shuffle
 from app.hop import Level, hide, shooter
 from app.service.coaching.review import AT_OWN_FLEET, AT_SHUFFLES
@@ -65,6 +66,8 @@ def played(task, player, rng):
         game, most = Game.new_solo(rules, shuffle(rules, rng)), task.volleys
     else:
         own = hide(player if task.set_up and player != RANDOM else Level.EASY, rules, rng)
+        if task.boats and player != Level.MASTER:  # only Master chooses where to hide
+            own = read_layout_text(rules, task.boats)
         game, most = Game.new(rules, 0, (own, hide(task.level, rules, rng))), inf
         shoots.append(shooter(task.level, rng))
     game = game.start(0).start(1)

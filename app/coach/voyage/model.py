@@ -19,6 +19,7 @@ class Battle(NamedTuple):
     rules: Rules
     level: Level
     set_up: bool = True  # or else the player's boats are shuffled, and it begins at once
+    boats: str = ""  # where they lie when the set-up opens, if not in a shuffle
 
 
 class Riddle(NamedTuple):

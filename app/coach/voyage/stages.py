@@ -13,6 +13,7 @@ from app.hop import Level
 
 _hits, _room, _odds = (partial(Goal, s) for s in (Slip.LEFT_HIT, Slip.NO_ROOM, Slip.POOR_ODDS))
 _all, _marks = partial(Goal, Slip.ANY), partial(Goal, Slip.WRONG_BOAT)
+_IN_THE_MIDDLE = "C3,D3,E3,F3,G3;C5,D5,E5,F5;C7,D7,E7;H5,H6,H7;E9,F9"
 _UNSHOWN = Rules(7, 7, (4, 3, 2), again_on_hit=False, sinking="named")
 
 _GARDEN_POND = (
@@ -40,7 +41,7 @@ _GARDEN_POND = (
         N_("Every boat covers two squares, so hunt on every second one."),
         "*.*.* .*.*. *.*.* .*.*.",
         Hunt(Rules(6, 6, (2, 2, 2)), volleys=33),
-        (Goal(Slip.OFF_COLOUR, 3), _hits(2)),
+        (Goal(Slip.OFF_COLOUR, 3), _hits(3)),
         practises=Slip.OFF_COLOUR,
     ),
     Stage(
@@ -57,15 +58,15 @@ _GARDEN_POND = (
         N_("No boat lies on an island, but one may hide right beside it."),
         ".##a. ..#a. ...a. #....",
         Hunt(Rules(7, 7, (3, 3, 2, 2), islands=("C2", "C3", "D3", "F5", "B6", "F6")), volleys=32),
-        (_hits(1), _room(0)),
+        (_room(2), _all(6)),
     ),
     Stage(
         "lines",
         N_("Two in a row"),
         N_("Two hits in a row show which way the boat lies. Try its ends."),
         "..... *xx*. ..... .....",
-        Battle(PRESETS["little-pond"], Level.EASY),
-        (_hits(1), _all(3)),
+        Battle(Rules(7, 7, (5, 4, 4)), Level.EASY),
+        (_hits(2), _room(1)),
     ),
 )
 
@@ -104,7 +105,7 @@ _RIVER = (
         N_("Hide and seek"),
         N_("A good hunter tries the middle first, so hide along the shore."),
         "aaa.. ..o.b .o.ob .....",
-        Battle(PRESETS["lake"], Level.EASY),
+        Battle(PRESETS["lake"], Level.EASY, boats=_IN_THE_MIDDLE),
         (Goal(Slip.EASY_TO_FIND), _hits(1)),
     ),
     Stage(

@@ -19,6 +19,7 @@ class Lapse(NamedTuple):
 
     reason: Message
     volley: int | None = None  # its index, if it was a shot
+    better: tuple[Square, ...] = ()
 
 
 class Outing(NamedTuple):
@@ -67,15 +68,15 @@ def _lapses(slip: Slip, outing: Outing) -> Iterator[Lapse]:
         case Slip.WRONG_BOAT, _:
             for name in outing.wrong_boats:
                 yield Lapse(message("marked_as_a_boat", square=square_named(name)))
-        case Slip.EASY_TO_FIND, Outing(hiding=Hiding(own, shuffled, verdict)):
-            if verdict != "harder":
+        case Slip.EASY_TO_FIND, Outing(hiding=Hiding(own, shuffled)):
+            if own <= shuffled + 1:
                 yield Lapse(message("easy_to_find", own=own, shuffled=shuffled))
         case Slip.OFF_COLOUR, Outing(chart=Chart(rules=rules)):
             yield from _off_colour(Chart(rules), outing.verdicts)
         case _:
             for index, judged in enumerate(outing.verdicts):
                 if judged.lesson and slip in (Slip.ANY, slip_in(judged)):
-                    yield Lapse(judged.lesson.reason, index)
+                    yield Lapse(judged.lesson.reason, index, judged.suggested)
 
 
 def _off_colour(chart: Chart, verdicts: Sequence[Verdict]) -> Iterator[Lapse]:

@@ -9,6 +9,7 @@ from app.coach.voyage.model import Battle, Hunt, Riddle, Stage
 from app.coach.voyage.stages import STAGES
 from app.coach.voyage.stars import Award, Outing, award
 from app.engine import NotAllowed
+from app.engine.layout import read_layout_text
 from app.service.coaching.review import Reviews, shooter_at
 from app.service.core import Core, NotFound, Player, Transaction, Unavailable
 from app.service.games import SeatView
@@ -115,10 +116,13 @@ class Voyages:
             case Hunt(rules, volleys):
                 hidden, origin = await self._dealer.shuffle(rules), STAGE_HUNT.origin(stage.name)
                 return solo_match(seat, rules, hidden, origin=origin, most_volleys=volleys)
-            case Battle(rules, level, set_up):
+            case Battle(rules, level, set_up, boats):
                 own = None if set_up else await self._dealer.shuffle(rules)
                 origin = STAGE_BATTLE.origin(stage.name)
-                return await self._games.hop_match(seat, rules, level, 0, own, origin=origin)
+                made = await self._games.hop_match(seat, rules, level, 0, own, origin=origin)
+                if not boats:
+                    return made
+                return made._replace(game=made.game.arrange(0, read_layout_text(rules, boats)))
 
     async def _look(self, player: Player, stage: Stage, key: str) -> SeatView | SolitaireProgress:
         if isinstance(stage.task, Riddle):

@@ -16,7 +16,7 @@ from app.service.devices.keyring import Description
 from app.service.devices.links import Link
 from app.service.games import SeatView
 from app.web.address import public_base
-from app.web.pages.core.crew import SAILORS_COOKIE, list_sailors, listed_sailors
+from app.web.pages.core.crew import SAILORS_COOKIE, SAME_SAILOR, crew_of, list_sailors
 from app.web.pages.core.forms import Pasted, Posted, Typed
 from app.web.pages.core.live import News, live_stream
 from app.web.pages.core.rendering import go_to, page
@@ -28,7 +28,6 @@ from app.web.pages.core.visitor import (
     cookie,
     cookie_names,
     player_of,
-    secret_of,
     set_cookie,
     set_cookie_with_page,
 )
@@ -109,13 +108,12 @@ async def my_devices(
         replaced=await devices.replaced(player),
         keep_days=service_of(request).core.keep_days,
         this=player.device,
-        has_sailors=bool(listed_sailors(request)),
         merging=await devices.is_merging(player.id),
         done=done,
     )
 
 
-@router.post("/devices/remove")
+@router.post("/devices/remove", dependencies=SAME_SAILOR)
 @costs(NEW_GAME)
 async def remove(
     request: Request, player: CurrentPlayer, device: Posted[str], cancel_codes: Posted[bool] = False
@@ -126,7 +124,7 @@ async def remove(
     return go_to(request, "/devices", done="removed")
 
 
-@router.post("/devices/remove-earlier")
+@router.post("/devices/remove-earlier", dependencies=SAME_SAILOR)
 @costs(NEW_GAME)
 async def remove_earlier(request: Request, player: CurrentPlayer) -> Response:
     devices = service_of(request).devices
@@ -134,21 +132,21 @@ async def remove_earlier(request: Request, player: CurrentPlayer) -> Response:
     return go_to(request, "/devices", done="removed")
 
 
-@router.post("/devices/forget")
+@router.post("/devices/forget", dependencies=SAME_SAILOR)
 @costs(NEW_GAME)
 async def forget(request: Request, player: CurrentPlayer) -> Response:
     await service_of(request).devices.remove(player, player.device)
     return _as_a_newcomer(request, "forgotten")
 
 
-@router.post("/devices/erase")
+@router.post("/devices/erase", dependencies=SAME_SAILOR)
 @costs(NEW_GAME)
 async def erase_everything(request: Request, player: CurrentPlayer) -> Response:
     is_done = await service_of(request).devices.erase_everything(player)
     return _as_a_newcomer(request, "erased" if is_done else "erasing")
 
 
-@router.post("/devices/recovery")
+@router.post("/devices/recovery", dependencies=SAME_SAILOR)
 @costs(NEW_GAME)
 async def new_recovery_code(request: Request, player: CurrentPlayer, here: ThisDevice) -> Response:
     await service_of(request).devices.new_recovery_code(player, here)
@@ -167,11 +165,13 @@ def _as_a_newcomer(request: Request, done: str) -> Response:
 
     Any other sailors stay, as their cookie is their only way in.
     """
-    leaving, sailors = secret_of(request), listed_sailors(request)
+    sailors, leaving = crew_of(request)
     become(request, keys.new_secret())
     response = go_to(request, "/devices", done=done)
     if sailors:
-        list_sailors(request, response, {name: it for name, it in sailors.items() if it != leaving})
+        list_sailors(
+            request, response, {name: it for name, it in sailors.items() if name != leaving}
+        )
     for name in cookie_names(request) - {"player", LANGUAGE_COOKIE, SAILORS_COOKIE}:
         set_cookie(request, response, name, "")
     return response
@@ -208,7 +208,7 @@ async def stream(request: Request, player: CurrentPlayer) -> Response:
     return live_stream(links, lambda link: News(stamp=link.stamp if link else "gone"))
 
 
-@router.post("/devices/agree")
+@router.post("/devices/agree", dependencies=SAME_SAILOR)
 async def agree(
     request: Request, player: CurrentPlayer, here: ThisDevice, number: Posted[str]
 ) -> Response:
@@ -234,7 +234,7 @@ async def code_form(
     return response
 
 
-@router.post("/devices/link")
+@router.post("/devices/link", dependencies=SAME_SAILOR)
 @costs(NEW_GAME)
 async def enter_code(
     request: Request, player: CurrentPlayer, here: ThisDevice, code: Posted[Pasted] = ""

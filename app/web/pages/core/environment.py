@@ -21,6 +21,7 @@ from app.i18n.squares import row_number
 from app.service.games import Kind
 from app.web.address import public_base, reachable_by_others
 from app.web.pages.core.assets import asset_url, asset_urls, folder
+from app.web.pages.core.crew import crew_of, whose_page
 from app.web.pages.core.forms import new_request_id
 from app.web.pages.core.waiting import noted_waiting
 from app.web.pages.parts.charts import has_pencils
@@ -199,6 +200,8 @@ templates.globals.update(
     own_columns=catalogues.COLUMNS,
     boat_names=boat_names,
     code_of=code_of,
+    crew_of=crew_of,
+    whose_page=whose_page,
     boat_state_markup=boat_state_markup,
     fleet_markup=cached_macro("parts/fleet.html", "fleet", 256),
     has_pencils=has_pencils,

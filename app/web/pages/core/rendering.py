@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from fastapi import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from app.web.pages.core.crew import crew_of, list_sailors
 from app.web.pages.core.environment import (
     boat_state_markup,
     cached_macro,
@@ -45,6 +46,8 @@ def page(request: Request, template: str, status: int = 200, **context: Any) -> 
     response = fragment(markup, status)
     if not partial:
         set_cookie(request, response, "player", secret_of(request))
+        if sailors := crew_of(request).secrets:
+            list_sailors(request, response, sailors)  # each visit renews both
     for name, value in request.scope.get("page_cookies", {}).items():
         set_cookie(request, response, name, value)
     return response

@@ -58,7 +58,7 @@ class ModePages(NamedTuple):
     """How the pages treat a mode, where that differs from the usual."""
 
     title: Callable[[str], str] | None = None  # in lists of games, given the origin's id
-    brief: Callable[[str], str] | None = None  # beside a solo game's lake, in place of its rules
+    brief: Callable[[str], str] | None = None  # Hop's line at set-up, or beside a solo lake
     lake_name: str = ""  # of the lake that is fired at, marked with `N_`
     call_off: Callable[[Request], Awaitable[Response]] | None = None
     # Why the player cannot go on with an open game for now, or nothing if they can.

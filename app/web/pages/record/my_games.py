@@ -9,6 +9,7 @@ from app.engine import Grid, Refusal, Square, squares_of
 from app.i18n import _
 from app.service.core import Player
 from app.service.games import Kind, Listing, SeatView
+from app.service.games.modes import HOP
 from app.web.pages.core.routing import mode_pages
 from app.web.pages.parts.players import their_name, your_name
 from app.web.pages.record import words
@@ -75,7 +76,8 @@ class OpenGame(NamedTuple):
     def call_needs_a_name(self) -> bool:
         """Whether the call leaves open which game it is."""
         game = self.game
-        return game.unseen or game.rematch_offered or not (game.level or self.listing.awaited)
+        is_plain = game.mode is HOP
+        return game.unseen or game.rematch_offered or not (is_plain or self.listing.awaited)
 
     @property
     def small_lake(self) -> dict[str, str]:

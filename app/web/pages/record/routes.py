@@ -15,6 +15,7 @@ from app.i18n.voyage import WEAKNESSES
 from app.service.core import Player, Unavailable
 from app.service.games import SeatView
 from app.service.games.modes import HOP
+from app.web.pages.core.crew import SAME_SAILOR
 from app.web.pages.core.forms import Posted, whole_number
 from app.web.pages.core.keeping import how_long_games_are_kept
 from app.web.pages.core.rendering import fragment, go_to, page
@@ -149,7 +150,7 @@ async def _noticed(request: Request, game: SeatView) -> Panel | None:
     return Panel("record/noticed.html", {"noticed": habit_remark(habit)}) if habit else None
 
 
-@router.post("/record/erase")
+@router.post("/record/erase", dependencies=SAME_SAILOR)
 async def erase(request: Request, player: CurrentPlayer) -> Response:
     await service_of(request).games.erase_record(player)
     return go_to(request, "/record", erased="yes")

@@ -7,7 +7,8 @@ from fastapi import Request
 
 from app.coach.voyage.model import Stage
 from app.coach.voyage.stages import REWARDS
-from app.engine import Chart
+from app.coach.voyage.stars import Lapse
+from app.engine import Chart, mask_of
 from app.i18n import _
 from app.service.core import Unavailable
 from app.service.games import SeatView
@@ -40,22 +41,22 @@ async def _logbook(request: Request) -> Logbook:
     return Logbook(id="")
 
 
-def _outfit(logbook: Logbook, stage: Stage | None = None) -> Panel | None:
+def outfit_panel(logbook: Logbook, stage: Stage | None = None) -> Panel | None:
     """On a stage, its chapter's scenery stands in for the player's own."""
-    looks = logbook.outfit | ({"scenery": StageCard(stage).chapter.scenery} if stage else {})
+    looks = logbook.outfit | (StageCard(stage).looks if stage else {})
     assets = ("voyage",) if stage else ("outfit",)
     return Panel("voyage/outfit.html", {"looks": looks}, assets, looks=looks) if looks else None
 
 
 @router.fills_page("header")
 async def _outfit_on_a_page(request: Request) -> Panel | None:
-    return _outfit(await _logbook(request))
+    return outfit_panel(await _logbook(request))
 
 
 @router.fills("header")
 async def _outfit_in_a_game(request: Request, game: SeatView) -> Panel | None:
     stage = STAGES_BY_NAME[game.origin_id] if game.mode in _STAGE_MODES else None
-    return _outfit(await _logbook(request), stage)
+    return outfit_panel(await _logbook(request), stage)
 
 
 @router.fills("result_card", *_STAGE_MODES)
@@ -63,15 +64,17 @@ async def _stars_of_a_game(request: Request, game: SeatView) -> Panel:
     voyages, player = service_of(request).voyages, await player_of(request)
     landfall = await voyages.after_game(player, game, card_wait(request))
     lapse = landfall.award.lapse if landfall.award else None
-    volley = lapse.volley if lapse else None
-    lake = None if volley is None else _as_it_stood(game.view.your_chart, volley)
+    lake = _as_it_stood(game.view.your_chart, lapse) if lapse else None
     return Panel("voyage/landfall.html", _shown(landfall) | {"lake": lake})
 
 
-def _as_it_stood(chart: Chart, index: int) -> Lake:
-    """Before a volley, with that volley's squares ringed."""
-    before = Chart.of(chart.rules, chart.reports[:index])
-    return their_lake(before, None)._replace(latest=0, pressed=chart.reports[index].volley)
+def _as_it_stood(chart: Chart, lapse: Lapse) -> Lake | None:
+    """Before the slip, with its squares ringed and the better ones starred."""
+    if lapse.volley is None:
+        return None
+    before = their_lake(Chart.of(chart.rules, chart.reports[: lapse.volley]), None)
+    fired = chart.reports[lapse.volley].volley
+    return before._replace(latest=0, pressed=fired, hinted=mask_of(lapse.better))
 
 
 @router.fills_page("puzzle_card")
@@ -86,8 +89,8 @@ async def _stars_of_a_puzzle(request: Request) -> Panel | None:
     values: dict[str, Any] = {"lake": None}
     if progress.is_over:
         values |= _shown(await service.voyages.after_puzzle(player, stage, progress))
-    looks = {"scenery": StageCard(stage).chapter.scenery}
-    return Panel("voyage/landfall.html", values, ("voyage",), looks=looks)
+    card = StageCard(stage)
+    return Panel("voyage/landfall.html", values, ("voyage",), card.heading, card.looks)
 
 
 def _shown(landfall: Landfall) -> dict[str, Any]:

@@ -11,9 +11,10 @@ from app.service.core import Player
 from app.service.voyage.logbook import GATES
 from app.web.pages.core.forms import Posted, Typed, whole_number
 from app.web.pages.core.rendering import go_to, page
-from app.web.pages.core.routing import PageRouter, Panel, page_slots
+from app.web.pages.core.routing import PageRouter, Panel
 from app.web.pages.core.visitor import CurrentPlayer
 from app.web.pages.game.review.screen import TIMEOUT
+from app.web.pages.voyage.panels import outfit_panel
 from app.web.pages.voyage.stages import LESSONS, StageCard
 from app.web.security.costs import NEW_GAME, THINKING, costs
 from app.web.state import service_of
@@ -54,7 +55,8 @@ async def the_map(request: Request, player: CurrentPlayer) -> Response:
 @router.get("/voyage/rewards")
 async def rewards(request: Request, player: CurrentPlayer) -> Response:
     logbook = await service_of(request).voyages.logbook(player)
-    return await _page(request, "rewards", None, logbook=logbook, rewards=REWARDS)
+    onward = logbook.next_stage and StageCard(logbook.next_stage)
+    return await _page(request, "rewards", None, logbook=logbook, rewards=REWARDS, onward=onward)
 
 
 @router.post("/voyage/rewards")
@@ -106,7 +108,6 @@ async def _begin(
 async def _page(request: Request, name: str, stage: Stage | None, **values: Any) -> Response:
     """A stage gives the page its chapter's scenery."""
     if stage:
-        values["card"] = card = StageCard(stage)
-        values["fixed_scenery"] = card.chapter.scenery
-    slots = await page_slots(request, "header")
+        values["card"] = StageCard(stage)
+    slots = {"header": list(filter(None, [outfit_panel(values["logbook"], stage)]))}
     return page(request, f"voyage/{name}.html", slots=slots, gates=GATES, **values)

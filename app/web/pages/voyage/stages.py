@@ -5,13 +5,13 @@ from typing import NamedTuple
 from app.coach.slips import Slip
 from app.coach.voyage.model import Battle, Chapter, Goal, Hunt, Riddle, Stage
 from app.coach.voyage.stages import CHAPTERS, STAGES
-from app.engine import Mask, Rules, mask_of
+from app.engine import Mask, Rules, mask_of, squares_of
 from app.engine.grid import grid_of
 from app.hop import Level
 from app.i18n import _, ngettext
 from app.i18n.levels import hop_name
 from app.i18n.voyage import GOALS
-from app.web.pages.parts.lake import Hull, Lake
+from app.web.pages.parts.lake import Hull, Lake, Writing
 from app.web.pages.parts.reports import length_of
 
 LESSONS = {stage.name: stage for stage in STAGES if stage.practises}
@@ -37,6 +37,12 @@ class StageCard(NamedTuple):
         return next(chapter for chapter in CHAPTERS if self.stage in chapter.stages)
 
     @property
+    def looks(self) -> dict[str, str]:
+        """For the page's root. A lake shows its checkerboard where a star depends on that."""
+        is_chequered = any(goal.slip is Slip.OFF_COLOUR for goal in self.stage.goals)
+        return {"scenery": self.chapter.scenery} | ({"chequered": ""} if is_chequered else {})
+
+    @property
     def heading(self) -> str:
         return _("Stage %(number)s: %(title)s", number=self.number, title=_(self.stage.title))
 
@@ -54,7 +60,7 @@ class StageCard(NamedTuple):
         """What the first star is for."""
         match self.stage.task:
             case Hunt(rules, volleys):
-                return _("Sink them all. You have %(shots)s.", shots=length_of(rules, volleys))
+                return _("Sink them all, with %(shots)s at most.", shots=length_of(rules, volleys))
             case Battle(level=level):
                 return _("Beat %(hop)s.", hop=hop_name(level))
             case Riddle():
@@ -88,12 +94,13 @@ class StageCard(NamedTuple):
             dimmed=drawn("~"),
             hinted=drawn("*"),
             land=drawn("#"),
+            writing=dict.fromkeys(squares_of(drawn("?")), Writing(turn=1)),
         )
 
 
 def _allowance(goal: Goal) -> str:
     if goal.slip is Slip.EASY_TO_FIND:
-        return ""
+        return _("By more than one shot")
     if not goal.most:
         return _("No slips")
     return ngettext("%(num)s slip is allowed", "%(num)s slips are allowed", goal.most)

@@ -22,7 +22,7 @@ from app.engine.shapes import (
 LONGEST_BENDY = 5
 PICTURE_SIDE = 5
 
-_BETWEEN_ROWS = re.compile(r"\s*(?:\n\s*/?|/)")  # a new line parts rows too
+_BETWEEN_ROWS = re.compile(r"\s*/\s*|\s*\n\s*")  # a new line parts rows too
 _LOOK_ALIKES = str.maketrans("×\u0445", "xx")  # the second is the Cyrillic letter
 
 

@@ -220,7 +220,11 @@ class RedisStore(Store):
             await asyncio.sleep(_RESUBSCRIBE_SECONDS)
 
     async def _pass_on_news(self) -> None:
-        async with self._redis.pubsub(ignore_subscribe_messages=True) as subscription:
+        """On a client of its own. If it took an idle connection to a replica, none would tell."""
+        async with (
+            Redis.from_pool(_pool_for(self._url)) as client,
+            client.pubsub(ignore_subscribe_messages=True) as subscription,
+        ):
             await subscription.subscribe(self._channel)
             async for message in subscription.listen():
                 news = _NEWS.fullmatch(message["data"].decode(errors="replace"))

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -24,7 +26,7 @@ def test_the_record_is_accessible_fits_and_leads_to_reviews(player):
     assert player.page.evaluate(OVERFLOW) == 0
     assert player.accessibility_faults() == []
     player.link("Medium Hop").click()
-    expect(player.page.locator("#comment")).to_contain_text("Volley 1 of")
+    expect(player.page.locator("#comment")).to_contain_text(re.compile(r"Volley \d+ of"))
 
 
 @pytest.mark.parametrize("javascript", [True, False])

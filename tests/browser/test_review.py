@@ -44,6 +44,8 @@ def expect_shot(player, number):
 def test_buttons_keys_slider_and_chart_all_step_through_the_game(open_review, host):
     player = open_review(host)
     page = player.page
+    expect_shot(player, 4)  # the worst
+    page.get_by_role("slider").press("Home")
     expect(player.button("Previous shot")).to_be_disabled()
     player.button("Next shot").click(click_count=3)
     expect_shot(player, 4)
@@ -62,7 +64,7 @@ def test_buttons_keys_slider_and_chart_all_step_through_the_game(open_review, ho
 
 def test_a_moment_leads_to_its_shot_and_a_reload_stays_there(open_review, host):
     player = open_review(host)
-    player.page.locator('[data-shot="4"]').click()
+    player.page.locator('.moments [data-shot="4"]').click()
     expect_shot(player, 4)
     expect(player.square("E3")).to_be_in_viewport()
     expect(player.square("E3")).to_have_accessible_name("E3, 0%, fired here")
@@ -80,13 +82,16 @@ def test_the_boats_show_on_request_and_the_sides_switch(open_review, host):
     drawn = boats.locator(".timbers").first.locator("> :visible")
     expect(drawn).to_have_class(["wake", "sides"])  # an outline, so that the odds show through
     player.link("Your friend’s shots").click()
+    player.page.wait_for_url(re.compile("side=opponent"))
+    player.page.wait_for_load_state()
+    player.page.get_by_role("slider").press("Home")
     expect(player.square("A1", "yours")).to_have_accessible_name(re.compile("fired here"))
 
 
 def test_the_review_works_without_javascript(open_review, host):
     player = open_review(host, java_script_enabled=False)
     player.button("Next shot").click()
-    expect_shot(player, 2)
+    expect_shot(player, 5)
     player.page.get_by_role("slider").press("End")
     player.button("Go").click()
     expect_shot(player, 9)

@@ -72,7 +72,7 @@ def test_islands_are_read_as_squares_are_typed():
         ({"fleet": [6], "shapes": ["bendy"]}, "Steamer: a bendy boat can be up to 5"),
         ({"shapes": ["bendy", "round"]}, "Cruiser: a shape is straight, bendy, or a picture"),
         ({"shapes": ["bendy", ""]}, "Cruiser: a shape is"),
-        ({"shapes": ["bendy"]}, "The fleet has 2 boats, not 1"),
+        ({"shapes": ["bendy"]}, "Give one shape for each boat. Boats: 2. Shapes: 1"),
         ({"islands": ["K1"]}, "K1 is outside the lake"),
         ({"islands": ["north"]}, "'north' is not a square"),
         ({"islands": [f"{c}{r}" for c in "ABC" for r in range(1, 10)]}, "25 here, not 27"),

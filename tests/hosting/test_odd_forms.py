@@ -19,6 +19,7 @@ from tests.pages.devices import code_on
 from tests.pages.friends import another, battle, invite, link_on
 from tests.pages.rooms import PUDDLE, finish_race, open_room, start_round, wait_for_the_end
 from tests.pages.visitor import HTMX, Visitor, field
+from tests.pages.voyage import give_up
 from tests.support.inline import Site
 from tests.support.server import ROOT
 
@@ -98,6 +99,11 @@ def targets(visitor, other, route):
             return [(route, {"code": code})]
         guest.post("/devices/link", data={"code": code})
         return [(route, {"number": field(host.get("/devices/add"), "number")})]
+    if route == "/sailors":
+        return [(route, {"sailor": "fox"})]
+    if route.endswith("/sail-on"):
+        for _ in range(3):
+            give_up(visitor, 1)
     for pattern, make in THINGS.items():
         if pattern in route:
             things = make(visitor, other, route)

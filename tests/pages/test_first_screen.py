@@ -63,6 +63,7 @@ def test_todays_door_tells_the_streak_and_whether_it_is_played(visitor):
     path = visitor.post("/daily", data={"date": today}).url.path
     assert not re.search('class="(played|streak)"', visitor.get("/new").text)
     sink(visitor, path, fleet)
+    visitor.get(path)  # its result, which waits for the game to be counted
     page = visitor.get("/new").text
     assert 'aria-label="1 day in a row"' in page and f'data-days="{today}"' in page
 

@@ -72,6 +72,7 @@ MATCH = {
     "origin": Origin("daily", "2027-01-31"),
     "fleet_id": "daily.2027-01-31",
     "call_shots": "axes",
+    "most_volleys": 30,
 }
 
 

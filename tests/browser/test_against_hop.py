@@ -122,7 +122,9 @@ def test_back_from_a_battle_offers_to_carry_on(player):
     expect(player.page).to_have_url(battle)
 
 
-@pytest.mark.parametrize("rules", ["6x6_3b-2-1_1_revealed_again", "6x6_3-2-1_2_revealed_names"])
+@pytest.mark.parametrize(
+    "rules", ["6x6_3b-2-1_1_revealed_again", "6x6_3-2-1_2_revealed_touching_names"]
+)
 def test_hulls_that_are_sunk_or_added_one_by_one_end_up_as_a_reload_draws_them(player, rules):
     def wrecks(lake):
         return player.page.locator(f'#battle [data-lake="{lake}"] .wreck').count()

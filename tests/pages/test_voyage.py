@@ -7,6 +7,7 @@ import pytest
 
 from app.coach.voyage.model import Riddle
 from app.coach.voyage.stages import STAGES
+from app.engine.layout import read_layout_text
 from app.service.core import DAY
 from app.service.voyage.logbook import Logbook
 from tests.pages.devices import link
@@ -75,19 +76,19 @@ def test_good_choices_earn_three_stars_a_reward_and_the_next_stage(ann):
     assert stars_on_the_map(ann)[1] == 3 and is_open(ann, 2) and not is_open(ann, 3)
 
 
-def test_luck_earns_nothing_and_the_shot_that_cost_a_star_is_shown(site, ann):
-    """Not one shot misses, but it leaves each hit for a guess at another boat."""
-    with_stars(site, ann, 4)
-    path = begin(ann, 5)
-    game = site.call(site.service._cache.get(path.removeprefix("/games/"))).game
-    boats = [game.rules.grid.names_of(boat) for boat in game.layouts[1].boats]
-    order = [boat[n] for n in range(3) for boat in boats if n < len(boat)]
+def test_luck_earns_nothing_and_the_shot_that_cost_a_star_is_shown(site, ann, monkeypatch):
+    """Not one shot misses, but it leaves its hits for guesses at other boats."""
+
+    async def deal(rules):
+        return read_layout_text(rules, "A1,B1,C1,D1;A6,B6,C6;F3,F4,F5")
+
+    monkeypatch.setattr(site.service.dealer, "shuffle", deal)
+    path, order = begin(ann, 1), ["A1", "A6", "F5", "B1", "B6", "F4", "C1", "C6", "F3", "D1"]
     for square in order:
         fire(ann, path, square)
     result = judged(ann, path)
     assert attribute(result, "data-earned") == "2"
-    shot = int(re.search(r"Shot (\d+) cost a star", result.text)[1])
-    assert order[shot - 1] in re.search("<figcaption>.*?</figcaption>", result.text, re.S)[0]
+    assert re.search(r"Shot 9 cost a star\. D1 had to be a boat", words(result))
     assert result.text.count(" ringed") == 1
 
 

@@ -65,8 +65,7 @@ class Shape(NamedTuple):
 
     @property
     def can_flip(self) -> bool:
-        """Whether some pose has a mirror image that no turn gives."""
-        return any(pose_of(map(mirrored, pose)) not in rotations(pose) for pose in self.poses)
+        return any(map(is_chiral, self.poses))
 
     @property
     def joins_by_corners(self) -> bool:
@@ -147,6 +146,11 @@ def rotations(pose: Pose) -> list[Pose]:
     for _ in range(3):
         found.append(pose_of(map(turned, found[-1])))
     return found
+
+
+def is_chiral(pose: Pose) -> bool:
+    """Whether it has a mirror image that no turn gives."""
+    return pose_of(map(mirrored, pose)) not in rotations(pose)
 
 
 def _images(pose: Pose) -> list[Pose]:

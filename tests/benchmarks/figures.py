@@ -1,6 +1,6 @@
 """A measurement, and the range that it should fall in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import inf
 from typing import NamedTuple
 
@@ -25,6 +25,16 @@ class Figure(NamedTuple):
         target = ", ".join(f"{words} {bound:g}" for words, bound in bounds if abs(bound) < inf)
         verdict = target and f"[{target}: {'met' if self.met else 'MISSED'}]"
         return f"{self.name:<60}{self.value:>9.4g}  {self.note} {verdict}".rstrip()
+
+
+def report(figures: Iterable[Figure]) -> int:
+    """Prints each as it comes. Returns the exit status, which is 1 if any missed its target."""
+    missed = 0
+    for figure in figures:
+        print(figure, flush=True)
+        missed += not figure.met
+    print(f"Targets missed: {missed}.")
+    return int(missed > 0)
 
 
 def mean_figure(

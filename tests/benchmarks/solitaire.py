@@ -16,7 +16,7 @@ from app.coach.solitaire.techniques import Tier
 from app.engine import Layout, Refusal, Rules
 from app.engine.solitaire import Piece, Solitaire
 from app.solver.solitaire import solutions
-from tests.benchmarks.figures import SEED, Figure
+from tests.benchmarks.figures import SEED, Figure, report
 from tests.solitaire.puzzles import bare_puzzle, made, random_puzzle, steps_through
 
 _EACH = 20
@@ -77,12 +77,7 @@ def main() -> int:
     parser = argparse.ArgumentParser("python -m tests.benchmarks.solitaire", description=__doc__)
     shape = '{"puzzles": [{"puzzle": ...}]}, each as the API takes it'
     parser.add_argument("file", nargs="?", type=Path, help=f"puzzles of your own: {shape}")
-    missed = 0
-    for figure in figures(parser.parse_args().file):
-        print(figure, flush=True)
-        missed += not figure.met
-    print(f"Targets missed: {missed}.")
-    return int(missed > 0)
+    return report(figures(parser.parse_args().file))
 
 
 if __name__ == "__main__":

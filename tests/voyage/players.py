@@ -87,7 +87,7 @@ def _at_random(rng):
 
 def _outing(stage, game, seed):
     outing = Outing(chart=game.charts[0], verdicts=LazyVerdicts(game.charts[0], seed))
-    if all(goal.slip is not Slip.EASY_TO_FIND for goal in stage.goals):
+    if not stage.judges(Slip.EASY_TO_FIND):
         return outing
     own = _hards_games(game.rules, game.layouts[0], "own", AT_OWN_FLEET[0])
     shuffled = _hards_games(game.rules, None, "shuffled", AT_SHUFFLES[0])

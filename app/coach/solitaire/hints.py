@@ -29,7 +29,7 @@ def wrong_marks(marks: Working, solution: Layout) -> Mask:
     return marks.boats & ~solution.occupied | marks.water & solution.occupied
 
 
-def direct_step(puzzle: Solitaire, marks: Working) -> NextStep | None:
+def _direct_step(puzzle: Solitaire, marks: Working) -> NextStep | None:
     """One that needs no chain, and so takes under a millisecond. The marks must be right."""
     lake = Situation(clues_of(puzzle), marks)
     found = (
@@ -40,7 +40,7 @@ def direct_step(puzzle: Solitaire, marks: Working) -> NextStep | None:
 
 def next_step(puzzle: Solitaire, marks: Working, solution: Layout) -> NextStep:
     """The marks must be right, and leave a boat square open."""
-    if step := direct_step(puzzle, marks):
+    if step := _direct_step(puzzle, marks):
         return step
     lake = Situation(clues_of(puzzle), marks)
     for tier in (Tier.SHORT_CHAIN, Tier.LONG_CHAIN):

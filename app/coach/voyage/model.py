@@ -46,6 +46,10 @@ class Stage(NamedTuple):
     goals: tuple[Goal, Goal]  # for the second and third stars
     practises: Slip | None = None  # it is then also a lesson, which anyone may play at any time
 
+    def judges(self, slip: Slip) -> bool:
+        """Whether one of its stars depends on this kind of slip."""
+        return any(goal.slip is slip for goal in self.goals)
+
 
 class Chapter(NamedTuple):
     title: str

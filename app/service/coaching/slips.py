@@ -8,6 +8,8 @@ from app.coach.slips import FEWEST_GAMES, Slip, costliest
 from app.service.core import Document
 from app.service.games.lists import SkillPoint
 
+_MOST_KEPT = 2 * MOST_CHARTED
+
 
 class GameCosts(NamedTuple):
     at: float
@@ -31,12 +33,13 @@ class SlipLog(Document):
 
     def lacks(self, point: SkillPoint) -> bool:
         """Whether it would keep this game, if it were given its costs."""
-        return self.plus([GameCosts(point.at, point.game_id, {})]) != self
+        newer = sum(game[:2] > (point.at, point.game_id) for game in self.games)
+        return not self.has(point.game_id) and newer < _MOST_KEPT
 
     def plus(self, games: Iterable[GameCosts]) -> "SlipLog":
         both = [*self.games, *(game for game in games if not self.has(game.game_id))]
         both.sort(key=lambda game: game[:2], reverse=True)
-        return self.replace(games=tuple(both[: 2 * MOST_CHARTED]))
+        return self.replace(games=tuple(both[:_MOST_KEPT]))
 
     def merged_into(self, other: "SlipLog") -> "SlipLog":
         return other.plus(self.games)

@@ -155,7 +155,7 @@ class Voyages:
             if verdicts is None:
                 return None
             outing = Outing(bool(game.notebook.hints_taken), shooter.chart, verdicts)
-            if all(goal.slip is not Slip.EASY_TO_FIND for goal in stage.goals):
+            if not stage.judges(Slip.EASY_TO_FIND):
                 return outing
             if hiding := (await self._reviews.comparison_so_far(shooter, wait)).hiding:
                 return outing._replace(hiding=hiding)

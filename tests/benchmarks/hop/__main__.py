@@ -6,6 +6,7 @@ docs/hop.md gives the method. `strength`, `worst_fleet` and `memory` take long, 
 import argparse
 import sys
 
+from tests.benchmarks.figures import report
 from tests.benchmarks.hop.accuracy import accuracy
 from tests.benchmarks.hop.hiding import hiding
 from tests.benchmarks.hop.memory import memory
@@ -19,13 +20,7 @@ PARTS = {part.__name__: part for part in (speed, accuracy, hiding, strength, wor
 def main() -> int:
     parser = argparse.ArgumentParser("python -m tests.benchmarks.hop", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=["speed", "accuracy", "hiding"])
-    missed = 0
-    for name in parser.parse_args().only:
-        for figure in PARTS[name]():
-            print(figure, flush=True)
-            missed += not figure.met
-    print(f"Targets missed: {missed}.")
-    return int(missed > 0)
+    return report(figure for name in parser.parse_args().only for figure in PARTS[name]())
 
 
 if __name__ == "__main__":

@@ -57,6 +57,12 @@ def their_lake(
     )
 
 
+def lake_before(chart: Chart, volley: int) -> Lake:
+    """As it stood when this volley was chosen, with that volley's squares ringed."""
+    before = their_lake(Chart.of(chart.rules, chart.reports[:volley]), None)
+    return before._replace(latest=0, pressed=chart.reports[volley].volley)
+
+
 def revealed_lake(side: str, chart: Chart, layout: Layout) -> Lake:
     """Once the game is over. Salvo's squares keep their turn numbers."""
     lake = Lake.in_full_view(side, chart.rules, layout, chart.fired, _latest(chart))

@@ -22,11 +22,11 @@ from app.engine.shapes import (
     Pose,
     cells_of,
     extent,
+    is_chiral,
     is_joined,
     mirrored,
     pose_at,
     pose_of,
-    rotations,
     stamp_of,
     turned,
 )
@@ -98,7 +98,7 @@ class FleetEditor(NamedTuple):
         pose, is_line = self._pose(self._place), self.rules.grid.is_line(self._place)
         turn = _transposed if is_line else turned  # so that two turns put a line back
         moves: dict[str, Move] = {"turn": turn} if pose_of(map(turn, pose)) != pose else {}
-        if pose_of(map(mirrored, pose)) not in rotations(pose):
+        if is_chiral(pose):
             moves["flip"] = mirrored
         return moves
 

@@ -20,8 +20,8 @@ def next_goal(game: SeatView, level: Level, tallies: Mapping[str, Tally]) -> Nex
     rules, tally = game.view.rules, tallies.get(level, Tally())
     if not tally.wins:
         return NextGoal(_("Beat %(hop)s.", hop=hop_name(level)))
-    for harder in list(Level)[list(Level).index(level) + 1 :] if game.view.winner == "you" else ():
-        if not tallies.get(harder, Tally()).wins:
+    for harder in list(Level)[list(Level).index(level) + 1 :]:
+        if game.view.winner == "you" and not tallies.get(harder, Tally()).wins:
             address = f"/new?rules={code_of(rules)}&level={harder}"
             return NextGoal(_("Beat %(hop)s.", hop=hop_name(harder)), address)
     if not (best := tally.best):

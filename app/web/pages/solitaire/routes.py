@@ -59,8 +59,8 @@ class SolitaireForm(BaseModel):
             progress = progress.with_bookmark(self.bookmark.strip("-"))
         if self.square:
             return progress.tapped(puzzle.grid.parse(self.square))
-        for line in clues_of(puzzle).lines[self.line :][:1] if self.line is not None else ():
-            return progress.flooded(line.squares, line.number)
+        if self.line is not None and self.line < len(lines := clues_of(puzzle).lines):
+            return progress.flooded(lines[self.line].squares, lines[self.line].number)
         return _BUTTONS[self.do](progress) if self.do in _BUTTONS else progress
 
 
@@ -149,7 +149,7 @@ async def _puzzle_page(
         puzzles.prepare(sheet.grade)
     common = {"sheet": sheet, "progress": progress, "grid": sheet.puzzle.grid, **_HELPERS}
     common["utc_day"] = sheet.day if by_utc else None
-    common["slots"] = await page_slots(request, "puzzle_card", "puzzle_note")
+    card = await page_slots(request, "puzzle_card")
     bookmark = read_marks(progress.bookmark) if progress.bookmark else None
     drawing = Drawing(sheet.puzzle, progress.working, bookmark)
     if not progress.is_over:
@@ -158,6 +158,7 @@ async def _puzzle_page(
             request,
             "solitaire/play.html",
             **common,
+            slots=card,
             drawing=drawing,
             pointer=pointer,
             at=at,
@@ -169,6 +170,7 @@ async def _puzzle_page(
         request,
         "solitaire/result.html",
         **common,
+        slots={**card, **await page_slots(request, "puzzle_note")},
         drawing=drawing,
         answer=Drawing(sheet.puzzle, answer),
         streak=streak,

@@ -19,7 +19,7 @@ from app.service.voyage.voyages import STAGES_BY_NAME, Landfall
 from app.web.pages.core.routing import ModePages, PageRouter, Panel
 from app.web.pages.core.visitor import player_of
 from app.web.pages.game.review.skill import card_wait
-from app.web.pages.parts.charts import their_lake
+from app.web.pages.parts.charts import lake_before
 from app.web.pages.parts.lake import Lake
 from app.web.pages.voyage.stages import StageCard
 from app.web.state import service_of
@@ -72,9 +72,7 @@ def _as_it_stood(chart: Chart, lapse: Lapse) -> Lake | None:
     """Before the slip, with its squares ringed and the better ones starred."""
     if lapse.volley is None:
         return None
-    before = their_lake(Chart.of(chart.rules, chart.reports[: lapse.volley]), None)
-    fired = chart.reports[lapse.volley].volley
-    return before._replace(latest=0, pressed=fired, hinted=mask_of(lapse.better))
+    return lake_before(chart, lapse.volley)._replace(hinted=mask_of(lapse.better))
 
 
 @router.fills_page("puzzle_card")

@@ -39,7 +39,7 @@ class StageCard(NamedTuple):
     @property
     def looks(self) -> dict[str, str]:
         """For the page's root. A lake shows its checkerboard where a star depends on that."""
-        is_chequered = any(goal.slip is Slip.OFF_COLOUR for goal in self.stage.goals)
+        is_chequered = self.stage.judges(Slip.OFF_COLOUR)
         return {"scenery": self.chapter.scenery} | ({"chequered": ""} if is_chequered else {})
 
     @property

@@ -12,7 +12,7 @@ from app.i18n import _, formats, say
 from app.service.coaching.review import Score, Shooter, score_of, shooter_at
 from app.service.games import Kind, SeatView
 from app.web.pages.core.routing import Slots
-from app.web.pages.parts.charts import Fleet, their_fleet, their_lake
+from app.web.pages.parts.charts import Fleet, lake_before, their_fleet, their_lake
 from app.web.pages.parts.codes import address_of
 from app.web.pages.parts.heat import HeatMap, heat_map
 from app.web.pages.parts.lake import Lake
@@ -113,8 +113,7 @@ class Replay:
 
     @property
     def veiled_lake(self) -> Lake:
-        lake = their_lake(self._before, None)
-        return lake._replace(latest=0, pressed=self.verdict.report.volley)
+        return lake_before(self._shooter.chart, self.shot - 1)
 
     @property
     def fleet(self) -> Fleet:

@@ -64,6 +64,29 @@ def test_a_puzzle_is_solved_by_taps(new_player, javascript):
     expect(player.page.locator("header .tag")).to_have_text("Easy")
 
 
+def test_an_open_puzzle_stays_its_sailors_when_another_tab_changes_sailor(solver):
+    square(solver, "A3").click()
+    wait_until_saved(solver)
+    other = solver.page.context.new_page()
+
+    def become(sailor):
+        other.goto("/sailors")
+        other.locator(f'[name="sailor"][value="{sailor}"]:visible').click()
+        other.wait_for_url("**/new")
+
+    def marks():
+        other.goto(ADDRESS)
+        squares = (other.locator(f'[data-square="{name}"]') for name in ("A3", "B3"))
+        return [each.get_attribute("data-piece") for each in squares]
+
+    become("fox")
+    square(solver, "B3").click()
+    wait_until_saved(solver)
+    assert marks() == [None, None]
+    become("bear")
+    assert marks() == ["water", "water"]
+
+
 def test_dragging_flooding_undo_and_the_bookmark(solver):
     drag(solver, "A3", "D3"), drag(solver, "A3", "B3")
     assert pieces(solver, "A3", "B3", "C3", "D3", "E3") == ["left", "right", "water", "water", None]
@@ -188,7 +211,7 @@ def test_todays_puzzle_is_that_of_the_players_own_date(new_player):
         page = new_player(timezone_id=zone).page
         page.goto("/solitaire")
         page.wait_for_function(
-            "() => document.getElementById('solitaire')?.action"
+            "() => document.getElementById('solitaire')?.action.split('?')[0]"
             ".endsWith(new Date().toLocaleDateString('sv'))"
         )
 

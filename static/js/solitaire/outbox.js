@@ -1,4 +1,4 @@
-// What the server has yet to hear, for each puzzle. It waits in the browser's storage, so it outlasts the tab.
+// What the server has yet to hear, for each puzzle and sailor. It waits in the browser's storage, so it outlasts the tab.
 // Only changed squares are sent, so an old tab never undoes what another device has marked.
 import { withStorage } from "../page.js";
 

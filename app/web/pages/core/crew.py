@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from fastapi import Depends, Request, Response
 
 from app.engine import NotAllowed
 from app.i18n import N_
-from app.service.core import keys
+from app.service.core import Player, keys
 from app.web.pages.core.forms import Posted
-from app.web.pages.core.visitor import cookie, secret_of, set_cookie
+from app.web.pages.core.visitor import cookie, player_of, secret_of, set_cookie
+from app.web.state import service_of
 
 SAILORS_COOKIE = "sailors"
 MOST_SAILORS = 4
@@ -50,8 +51,23 @@ def list_sailors(request: Request, response: Response, secrets: Mapping[str, str
 
 
 def whose_page(request: Request) -> str:
-    """For a form that cannot be undone, since another tab may change the sailor."""
-    return keys.game_id_from("page of", secret_of(request))
+    """For a form to send back, since another tab may change the sailor."""
+    return _tag(secret_of(request))
+
+
+def _tag(secret: str) -> str:
+    return keys.game_id_from("page of", secret)
+
+
+async def _owner_of_page(request: Request, whose: str = "") -> Player:
+    """The sailor whom the page was drawn for. The device stays with whoever is playing now."""
+    for secret in crew_of(request).secrets.values():
+        if secret != secret_of(request) and _tag(secret) == whose:
+            request.scope["player"] = await service_of(request).identify(secret)
+    return await player_of(request)
+
+
+PageOwner = Annotated[Player, Depends(_owner_of_page)]
 
 
 async def _require_same_sailor(request: Request, whose: Posted[str] = "") -> None:

@@ -17,6 +17,7 @@ from app.service.core import DAY, Player
 from app.service.solitaire.progress import SolitaireProgress
 from app.service.solitaire.sheets import Sheet, read_marks
 from app.web.address import public_base
+from app.web.pages.core.crew import PageOwner
 from app.web.pages.core.forms import Posted, Typed
 from app.web.pages.core.rendering import go_to, page
 from app.web.pages.core.routing import PageRouter, page_slots
@@ -116,7 +117,7 @@ async def show_puzzle(
 @router.post("/solitaire/play/{key}")
 @costs(THINKING)
 async def mark_puzzle(
-    request: Request, player: CurrentPlayer, sheet: CurrentSheet, form: Posted[SolitaireForm]
+    request: Request, player: PageOwner, sheet: CurrentSheet, form: Posted[SolitaireForm]
 ) -> Response:
     solitaires = service_of(request).solitaires
     before, seconds = await solitaires.progress(player, sheet), form.seconds

@@ -64,26 +64,39 @@ def test_a_puzzle_is_solved_by_taps(new_player, javascript):
     expect(player.page.locator("header .tag")).to_have_text("Easy")
 
 
+def become(page, sailor):
+    page.goto("/sailors")
+    page.locator(f'[name="sailor"][value="{sailor}"]:visible').click()
+    page.wait_for_url("**/new")
+
+
+def test_a_reload_gives_the_next_sailor_none_of_the_time(solver):
+    page, timer = solver.page, solver.page.locator("#timer span")
+    page.evaluate(
+        "() => fetch('', { method: 'POST', body: new URLSearchParams('square=A3&seconds=600') })"
+    )
+    page.reload()
+    expect(timer).to_contain_text("10:")
+    become(page.context.new_page(), "fox")
+    page.reload()
+    assert timer.text_content().startswith("0:")
+
+
 def test_an_open_puzzle_stays_its_sailors_when_another_tab_changes_sailor(solver):
     square(solver, "A3").click()
     wait_until_saved(solver)
     other = solver.page.context.new_page()
-
-    def become(sailor):
-        other.goto("/sailors")
-        other.locator(f'[name="sailor"][value="{sailor}"]:visible').click()
-        other.wait_for_url("**/new")
 
     def marks():
         other.goto(ADDRESS)
         squares = (other.locator(f'[data-square="{name}"]') for name in ("A3", "B3"))
         return [each.get_attribute("data-piece") for each in squares]
 
-    become("fox")
+    become(other, "fox")
     square(solver, "B3").click()
     wait_until_saved(solver)
     assert marks() == [None, None]
-    become("bear")
+    become(other, "bear")
     assert marks() == ["water", "water"]
 
 

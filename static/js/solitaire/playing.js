@@ -29,7 +29,7 @@ export function play(element) {
   const bubble = byId("bubble");
   if ("pointing" in bubble.dataset && !unsent(path)) remark = bubble.cloneNode(true);
   adopt(form.dataset);
-  startTimer();
+  startTimer(path);
   listenForMarks(drawing, { marks: () => marks, preview: (changes) => drawing.draw(changed(changes), bookmark), change, flood });
   listenForButtons();
   addEventListener("online", () => save());

@@ -23,7 +23,8 @@ export function runTimer(shouldRun) {
   follow();
 }
 
-export function startTimer() {
+/** `path` names the puzzle and its sailor. */
+export function startTimer(path) {
   const button = byId("timer");
   const show = () => (button.lastElementChild.textContent = `${Math.floor(seconds() / 60)}:${`${seconds() % 60}`.padStart(2, "0")}`);
   button.setAttribute("aria-pressed", !withStorage(() => localStorage.hidesTimer));
@@ -34,8 +35,9 @@ export function startTimer() {
   });
   document.addEventListener("visibilitychange", follow);
   // A reload may be drawn before the old page's last save arrives.
-  addEventListener("pagehide", () => withStorage(() => (sessionStorage.secondsSpent = seconds())));
-  if (performance.getEntriesByType("navigation")[0]?.type === "reload") atLeast(Number(withStorage(() => sessionStorage.secondsSpent)) || 0);
+  const key = `seconds:${path}`;
+  addEventListener("pagehide", () => withStorage(() => sessionStorage.setItem(key, seconds())));
+  if (performance.getEntriesByType("navigation")[0]?.type === "reload") atLeast(Number(withStorage(() => sessionStorage.getItem(key))) || 0);
   setInterval(show, 1000);
   follow();
   show();

@@ -11,6 +11,7 @@ from platformdirs import user_data_path
 
 _MOST_KEEP_DAYS = 36_500
 _ORIGIN = re.compile(r"https?://([a-z0-9_.-]+|\[[0-9a-f:.]+\])(:(?P<port>[0-9]{1,5}))?")
+_LOOPBACK = re.compile(r"http://(localhost|127(\.[0-9]{1,3}){3}|\[::1\])(:[0-9]+)?")
 
 
 class BadSetting(Exception):
@@ -29,6 +30,7 @@ class Settings:
     keep_days: int | None = None  # None keeps games for good
     trusted_proxies: tuple[str, ...] = ()  # whose X-Forwarded-For is believed
     strangers: bool = False  # whether Play someone is offered
+    push_services: tuple[str, ...] = ()  # origins, besides the known ones
     host: str = "127.0.0.1"  # the address that the server listens on
 
     @classmethod
@@ -65,13 +67,25 @@ def _read_switch(text: str) -> bool:
     return text.lower() == "on"
 
 
-def _read_public_url(text: str) -> str:
+def _read_origin(text: str, wanted: str) -> str:
     """In the form that browsers give an origin, so that the two can be compared."""
-    origin = text.lower().removesuffix("/")
+    origin = text.strip().lower().removesuffix("/")
     match = _ORIGIN.fullmatch(origin)
     if not match or not 0 < int(match["port"] or 80) < 65_536:
-        raise BadSetting("an address with no path, such as https://games.example.org")
+        raise BadSetting(wanted)
     return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
+
+
+def _read_public_url(text: str) -> str:
+    return _read_origin(text, "an address with no path, such as https://games.example.org")
+
+
+def _read_push_services(text: str) -> tuple[str, ...]:
+    wanted = "addresses with no path, such as https://push.example.org, and http only for loopback"
+    origins = tuple(_read_origin(part, wanted) for part in text.split(",") if part.strip())
+    if any(each.startswith("http:") and not _LOOPBACK.fullmatch(each) for each in origins):
+        raise BadSetting(wanted)
+    return origins
 
 
 def _read_days(text: str) -> int:
@@ -94,4 +108,5 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "keep_days": _read_days,
     "trusted_proxies": _read_networks,
     "strangers": _read_switch,
+    "push_services": _read_push_services,
 }

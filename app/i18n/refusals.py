@@ -195,6 +195,10 @@ SENTENCES: dict[str, str | Nn_] = {
     "turn_seconds_range": N_("A turn can last from 2 seconds to 14 days."),
     "clock_is_for_friends": N_("Only a game between friends can have a clock."),
     "no_rematch": N_("There can be no rematch of this game now."),
+    "unknown_friend": N_("That player is no longer in your list. Invite them by link instead."),
+    "takes_no_offers": N_("That player is not taking invitations."),
+    "unknown_push_service": N_("This site cannot send alerts to this browser."),
+    "bad_push_keys": N_("The browser’s keys for alerts are damaged. Switch alerts on again."),
     "no_reactions": N_("There is nobody here to send that to."),
     # Translators: faces are the smileys that players send each other.
     "too_many_reactions": N_("That is a lot of faces! Wait a minute before you send another."),

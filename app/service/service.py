@@ -1,9 +1,11 @@
 """The service, assembled: all that the pages and the API call."""
 
 import asyncio
+from collections.abc import Collection
 from contextlib import suppress
 from random import Random
 
+from app.service.alerts.alerts import Alerts
 from app.service.coaching.analysis import Analyst
 from app.service.coaching.coach import Coach
 from app.service.coaching.habits import Habits
@@ -18,12 +20,14 @@ from app.service.devices.devices import Devices
 from app.service.devices.erasing import Erasing
 from app.service.devices.expiry import DeviceExpiry
 from app.service.devices.merging import Merging
+from app.service.friends.friendships import Friendships
 from app.service.friends.names import Names
 from app.service.friends.reactions import Reactions
 from app.service.friends.rematches import Rematches
 from app.service.games.cache import GameCache
 from app.service.games.dealer import Dealer
 from app.service.games.expiry import GameExpiry
+from app.service.games.export import Export
 from app.service.games.games import Games
 from app.service.games.lists import games_of_index
 from app.service.games.play import Play
@@ -50,6 +54,7 @@ class Service:
         hop_rng: Random | None = None,
         now: Now = system_time,
         workers: WorkerPool | None = None,
+        push_services: Collection[str] = (),
     ) -> None:
         """Raises `StoreRefused`."""
         self.core = core = Core(open_store(store_url), workers or WorkerPool(), now, keep_days)
@@ -59,6 +64,7 @@ class Service:
         self.games = games = Games(core, cache, dealer, play)
         self.lists = cache.lists
         self.records = records = Records(core, cache)
+        self.export = Export(core, cache, play)
         self.expiry = GameExpiry(core, cache, records)
 
         # Features
@@ -75,6 +81,8 @@ class Service:
         self.challenges = Challenges(core, cache, contests)
         self.spectating = Spectating(core, cache, contests, self.challenges)
         self.rematches = Rematches(core, cache, games)
+        self.friendships = Friendships(core, cache, games)
+        self.alerts = Alerts(core, cache, play, self.rematches, push_services)
         self.reactions = Reactions(core, cache)
         self.names = Names(core)
         self.rule_books = RuleBooks(core)
@@ -112,6 +120,7 @@ class Service:
         with suppress(Unavailable):
             await self.core.presence.tell()  # other servers learn at once who has left
             await self.core.players.store_uses()
+        await self.alerts.outbox.close()
         self.coach.close()
         self.dealer.close()
         self.solitaires.puzzles.close()
@@ -133,5 +142,6 @@ class Service:
         async with self._upgrading:
             if self._upgrade:
                 await self._upgrade.run()
+                await self.alerts.start()
                 self._upgrade = None
                 self.core.scheduler.start()

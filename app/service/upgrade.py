@@ -28,6 +28,7 @@ from app.service.games.modes import DAILY
 from app.service.rooms.model import Member, Room, members_index, members_of
 from app.service.rooms.placing import PLACING_SECONDS, PlacingDeadline
 from app.service.rooms.roster import Rosters
+from app.service.upgrade_friends import add_old_friendships
 from app.service.upgrade_records import RecordsUpgrade
 
 log = logging.getLogger(__name__)
@@ -50,8 +51,15 @@ class Upgrade:
         self._contests = contests
 
     async def run(self) -> None:
-        if await self._documents.get(Upgraded, Upgraded().id):
-            return
+        friendships = partial(add_old_friendships, self._core, Upgraded.key("friendships"))
+        for id, step in ("documents", self._documents_of_format_2), ("friendships", friendships):
+            if not await self._documents.get(Upgraded, id):
+                await step()
+                await self._documents.update(
+                    Upgraded(id=id), lambda it: it.replace(to_format=FORMAT)
+                )
+
+    async def _documents_of_format_2(self) -> None:
         await index_old_devices(self._core)
         due = [hit.key for hit in await self._documents.scan(DUE)]
         await self._each(due, "game-ended/", self._event)
@@ -67,7 +75,6 @@ class Upgrade:
             lakes = [DailyLake.key(str(FIRST_DAY + n * days.ONE_DAY)) for n in range(count)]
             await self._each(lakes, "daily-lake/", self._lake)
         await RecordsUpgrade(self._core.store, Upgraded.key(Upgraded().id)).run()
-        await self._documents.update(Upgraded(), lambda done: done.replace(to_format=FORMAT))
 
     async def _each(self, keys: list[str], prefix: str, step: _Step, pattern: bytes = b"") -> None:
         """Run a step, in a commit of its own, on each such document that matches the pattern."""

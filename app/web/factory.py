@@ -8,6 +8,8 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp
 
 from app.repeats import Repeats
+from app.service.core.clock import Now, system_time
+from app.service.core.workers import WorkerPool
 from app.service.service import Service
 from app.settings import Settings
 from app.web.api import add_api
@@ -18,6 +20,7 @@ from app.web.languages import Languages
 from app.web.links import MendedLinks
 from app.web.moving import warn_if_moved
 from app.web.pages import add_pages
+from app.web.pages.alerts.messages import compose
 from app.web.pages.core.rendering import compile_first_templates
 from app.web.security.costs import RouteCosts
 from app.web.security.gate import Gate
@@ -35,6 +38,18 @@ class _App(FastAPI):
         return SecurityHeaders(Compression(Languages(guarded)), settings)
 
 
+def service_for(
+    settings: Settings, now: Now = system_time, workers: WorkerPool | None = None
+) -> Service:
+    return Service(
+        settings.store,
+        settings.keep_days,
+        now=now,
+        workers=workers,
+        push_services=settings.push_services,
+    )
+
+
 def create_app(settings: Settings, service: Service | None = None) -> FastAPI:
     """Raises `StoreRefused` if the store cannot be used."""
     app = _App(
@@ -49,7 +64,8 @@ def create_app(settings: Settings, service: Service | None = None) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.settings = settings
-    app.state.service = service or Service(settings.store, settings.keep_days)
+    app.state.service = service or service_for(settings)
+    app.state.service.alerts.outbox.compose = compose
     app.state.stopping = False
     app.state.limits = RateLimits()
     app.state.warnings = Repeats()

@@ -17,11 +17,10 @@ import uvicorn
 from fastapi import FastAPI
 
 from app.service.core.workers import WorkerPool
-from app.service.service import Service
 from app.settings import Settings
 from app.storage import location_of
 from app.web.address import home_network_address, http_url, is_wildcard
-from app.web.factory import create_app, warm_up
+from app.web.factory import create_app, service_for, warm_up
 from app.web.pauses import Collector
 from app.web.security.connection import Connection
 
@@ -51,10 +50,7 @@ def serve(
                 url = _own_url(host, port)
                 threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
-        service, collector = (
-            Service(settings.store, settings.keep_days, workers=workers),
-            Collector(),
-        )
+        service, collector = service_for(settings, workers=workers), Collector()
         service.core.scheduler.every(_COLLECT_EVERY, collector.collect_if_grown)
         app = create_app(settings, service)
         warm_up(app)

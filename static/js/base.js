@@ -17,3 +17,6 @@ function sendUnsentPuzzles() {
 
 sendUnsentPuzzles();
 addEventListener("online", sendUnsentPuzzles);
+
+// Once all else has loaded, so that it slows no page.
+addEventListener("load", () => "serviceWorker" in navigator && import("./offline/keeping.js").catch(() => {}));

@@ -1,10 +1,10 @@
 // Keeps any page that has `live.follow` (parts/live.html) up to date. pages/core/live.py says
 // what the news may hold. The stage's `data-live` is "on" or "lost", or "polling" in an older tab.
-import { byId, draw, onEveryRender, shownVersion } from "./page.js";
+import { byId, draw, onEveryRender, reloadIfOutdated, shownVersion } from "./page.js";
 
 // The server pings every ten seconds, or every two for a page whose player has a short clock.
-const USUAL = { query: "", silenceMs: 25000, retryMs: 2000 };
-const QUICK = { query: "?quick", silenceMs: 5000, retryMs: 1000 };
+const USUAL = { query: [], silenceMs: 25000, retryMs: 2000 };
+const QUICK = { query: ["quick"], silenceMs: 5000, retryMs: 1000 };
 const MOST_ATTEMPTS = 3;
 const POLL_MS = { visible: 3000, hidden: 20000 };
 const BROWSER_CONNECTIONS = 6; // to one server
@@ -52,7 +52,8 @@ function connect() {
 
 function attempt() {
   attemptedAt = performance.now();
-  const source = Object.assign(new EventSource(address + pace.query), { attemptedAt });
+  const query = [...pace.query, ...(document.hidden ? ["hidden"] : [])].join("&");
+  const source = Object.assign(new EventSource(address + (query && `?${query}`)), { attemptedAt });
   sources.push(source);
   source.onmessage = ({ data }) => {
     for (const other of sources) if (other !== source) other.close();
@@ -100,7 +101,8 @@ function lose() {
   later(keepTrying, attemptedAt + pace.retryMs - performance.now());
 }
 
-async function hear({ version = heardVersion, stamp = heardStamp, since, changes, flags, notes = {} }) {
+async function hear({ release, version = heardVersion, stamp = heardStamp, since, changes, flags, notes = {} }) {
+  if (reloadIfOutdated(release)) return disconnect();
   expectMore();
   if (byId("stage").dataset.live !== "on") byId("trouble").replaceChildren();
   if (byId("stage").dataset.live === "lost") document.dispatchEvent(new Event("reconnected"));
@@ -160,7 +162,8 @@ onEveryRender(() => {
   connect();
 });
 
-document.addEventListener("visibilitychange", wake);
+// A player whose page is out of sight counts as away, and so gets alerts.
+document.addEventListener("visibilitychange", () => (document.hidden ? sources.length && connect() : wake()));
 addEventListener("online", wake);
 addEventListener("focus", () => sources.length || wake());
 addEventListener("pagehide", disconnect);

@@ -58,3 +58,13 @@ export function localDate() {
 export const positionOf = (name) => [name.charCodeAt(0) - 65, Number(name.slice(1)) - 1];
 export const nameOf = (column, row) => String.fromCharCode(65 + column) + (row + 1);
 export const squareIn = (lake, name) => lake.querySelector(`[data-square="${CSS.escape(name)}"]`);
+
+export const RELEASE = new URL(import.meta.url).pathname.split("/")[2]; // the fingerprint of static/
+const LEAST_STAY_MS = 3000; // so that servers of two releases cannot keep a page reloading
+
+/** Whether the server has been upgraded since this page loaded. If so, the page loads again. */
+export function reloadIfOutdated(serversRelease) {
+  if (!serversRelease || serversRelease === RELEASE) return false;
+  setTimeout(() => location.reload(), LEAST_STAY_MS - performance.now());
+  return true;
+}

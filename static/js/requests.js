@@ -1,5 +1,5 @@
 // Queued taps, lost connections, and pages that come back from the browser's memory.
-import { all, byId, draw, on, shownVersion } from "./page.js";
+import { all, byId, draw, on, reloadIfOutdated, shownVersion } from "./page.js";
 
 const STATE_FIELDS = ["version", "notes", "boats", "grip", "given"];
 const RETRY_MS = 2000;
@@ -34,8 +34,11 @@ document.addEventListener("htmx:before:request", (event) => {
   }
 });
 
-document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
-  leaving = Boolean(ctx.hx.redirect);
+document.addEventListener("htmx:after:request", (event) => {
+  const { ctx } = event.detail;
+  const isOutdated = reloadIfOutdated(ctx.response.headers.get("X-Release"));
+  leaving = isOutdated || Boolean(ctx.hx.redirect);
+  if (isOutdated) return event.preventDefault();
   if (ctx.response.status < 400) {
     if (ctx.request.body) unsettled = false;
     if (unsettled) return;
@@ -96,6 +99,7 @@ async function recover() {
   const asking = { headers: { "HX-Request": "true" }, signal: AbortSignal.timeout(PATIENCE_MS) };
   const answer = await fetch(location.pathname, asking).catch(() => null);
   if (answer?.status === 404) return location.reload(); // the game has gone, and that page says so
+  if (reloadIfOutdated(answer?.headers.get("X-Release"))) return;
   const stage = answer?.ok && (await answer.text().catch(() => null));
   if (!unsettled) return;
   if (!stage || waiting.size) return recoverSoon();

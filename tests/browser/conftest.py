@@ -6,11 +6,16 @@ from tests.support.chromium import find_chromium, find_headless_shell
 
 
 @pytest.fixture(scope="package")  # Playwright's event loop must not outlive these tests
-def browser():
-    if not (program := find_headless_shell() or find_chromium()):
+def playwright():
+    if not (find_headless_shell() or find_chromium()):
         pytest.skip("browser tests, because no Chromium was found")
-    with sync_playwright() as playwright:
-        yield launch(playwright, program)
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def browser(playwright):
+    return launch(playwright, find_headless_shell())
 
 
 @pytest.fixture
@@ -19,6 +24,7 @@ def new_player(browser, server):
     players = []
 
     def make(url=server.url, viewport=PHONE, reduced_motion="reduce", **options):
+        options.setdefault("service_workers", "block")  # `page.route` cannot see past one
         context = browser.new_context(
             base_url=url, viewport=viewport, reduced_motion=reduced_motion, **options
         )

@@ -88,7 +88,7 @@ def test_two_friends_and_an_onlooker_on_different_servers(new_player, redis_serv
 
         bob.button("React").click()
         assert bob.accessibility_faults() == []
-        bob.button("Remind them").click()
+        bob.button("Tell ").click()
         assert bob.page.evaluate("shared.url") == game
         bob.button("So close!").click()
         expect(ann.page.locator("#reaction")).to_have_text("Bob So close!")

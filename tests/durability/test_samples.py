@@ -9,6 +9,7 @@ import pytest
 
 from app.service.core import DAY
 from app.service.games.codec import FORMAT
+from app.service.games.modes import FRIEND
 from app.service.games.totals import totals_index
 from app.service.upgrade import Upgraded
 from app.service.upgrade_records import RecordsUpgrade
@@ -42,6 +43,16 @@ async def test_every_game_reads_as_it_did_when_it_was_saved(sample, url, start_s
             del fields["kind"][2]  # `private_until`, whose work the contests do
         fields["rules"] = {"shapes": None, "islands": []} | fields["rules"]  # the API's newer axes
         assert {name: found[seat][name] for name in fields} == fields  # new fields are welcome
+
+
+async def test_the_friends_of_old_games_are_listed_once(url, start_service):
+    for _ in range(2):
+        service = await start_service(url)
+        games = [g for g in await service.games.games_of(BOB) if g.mode is FRIEND and g.counts]
+        [friend] = await service.friendships.of(BOB)
+        assert friend.score == (sum(g.won for g in games), sum(not g.won for g in games)) != (0, 0)
+        await service.core.documents.delete(Upgraded, "friendships")  # as after a crash
+        await service.close()
 
 
 async def test_every_battle_and_invitation_can_be_taken_up_and_saved_again(url, start_service):

@@ -39,8 +39,23 @@ def battle(host, guest, names=("Ann", "Bob"), **form):
 
 def miss(path, player, other):
     aboard = {square for boat in other.view(path)["your_boats"] for square in boat}
-    square = next(f"A{row}" for row in range(1, 11) if f"A{row}" not in aboard)
-    return player.tap(path, player.view(path)["version"], square=square)
+    view = player.view(path)
+    tried = {shot["square"] for volley in view["your_volleys"] for shot in volley["shots"]}
+    squares = (f"{column}{row}" for column in "ABCDEFGHIJ" for row in range(1, 11))
+    square = next(square for square in squares if square not in aboard | tried)
+    return player.tap(path, view["version"], square=square)
+
+
+def friend_ids(player):
+    """Those in the player's list, the last played first."""
+    return re.findall(r'data-friend-id="(\w+)"', player.get("/friend").text)
+
+
+def played(host, guest, loser, names=("Ann", "Bob"), **form):
+    """The path of a game that `loser` has given up."""
+    path = battle(host, guest, names, **form)
+    loser.post(f"{path}/resign")
+    return path
 
 
 @contextmanager

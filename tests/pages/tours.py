@@ -4,7 +4,7 @@ A new feature adds a tour here. Type names in Greek letters, as Latin ones would
 """
 
 from tests.pages.devices import tour_of_devices
-from tests.pages.friends import another, invite, start, tour_of_a_game
+from tests.pages.friends import another, friend_ids, invite, played, start, tour_of_a_game
 from tests.pages.rooms import end_round, finish_race, open_room, start_round, wait_for_the_end
 from tests.pages.solitaire import tour_of_solitaire
 from tests.pages.strangers import tour_of_calling, tour_of_play_someone
@@ -12,6 +12,7 @@ from tests.pages.test_daily import fleet_of, sink, whole_card
 from tests.pages.test_review_page import when_ready
 from tests.pages.visitor import HTMX, Visitor, field
 from tests.pages.voyage import tour_of_the_voyage
+from tests.support.server import wait_until
 
 TOURS = []
 POND = "little-pond"
@@ -131,6 +132,26 @@ def unplayed_games(visitor):
 @tour
 def friends_by_link(visitor):
     yield from tour_of_a_game(visitor, (LONG_NAME, ""))
+
+
+@tour
+def friends_list(visitor):
+    with another(visitor) as friend, another(visitor) as other:
+        played(visitor, other, other, ("", ""))
+        played(visitor, friend, friend, ("Ω", LONG_NAME))
+        wait_until(lambda: len(friend_ids(visitor)) == 2)
+        [mine], last = friend_ids(friend), friend_ids(visitor)[-1]
+        visitor.post("/friend/mute", data={"friend": last, "muted": "on"})
+        yield visitor.get("/friend")
+        path = friend.post("/friend", data={"friend": mine, "turn_seconds": 86400}).url.path
+        yield visitor.get(path)
+        visitor.post(f"{path}/call-off")
+        yield visitor.get(path)
+        yield (page := visitor.post("/friend", data={"friend": mine, "first": "opponent"}))
+        yield start(page.url.path, visitor)
+        start(page.url.path, friend)
+        yield visitor.get(page.url.path)
+    yield visitor.get("/offline")
 
 
 @tour

@@ -33,11 +33,11 @@ async def test_an_offer_is_accepted_and_played(two_servers, ended):
     assert await anns.rematches.ask(ended, ANN) == offer
     await anns.rematches.decline(ended, ANN)  # not hers to decline
     assert await states(two_servers, ended) == [Rematch.YOU_OFFERED, Rematch.THEY_OFFERED]
-    assert (await anns.play.look(offer, ANN)).rematch_unanswered
+    assert (await anns.play.look(offer, ANN)).offered_by_you
     assert await bobs.rematches.ask(ended, BOB) == offer
     await bobs.rematches.decline(ended, BOB)  # from an older tab
     assert await states(two_servers, ended) == [Rematch.AGREED] * 2
-    assert not (await anns.play.start(offer, ANN)).rematch_unanswered
+    assert not (await anns.play.start(offer, ANN)).offered_by_you
     await bobs.play.start(offer, BOB)
     await bobs.play.resign(offer, BOB)
     assert await states(two_servers, ended) == [Rematch.PLAYED] * 2

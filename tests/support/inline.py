@@ -7,9 +7,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from app.service.core.workers import WorkerPool
-from app.service.service import Service
 from app.settings import Settings
-from app.web.factory import create_app
+from app.web.factory import create_app, service_for
 from app.web.server import GameServer, listen
 from tests.support.server import PATIENCE
 
@@ -61,9 +60,7 @@ class Site:
     def __init__(self, store_url="memory://", clock=None, **settings):
         self.clock = clock or Clock()
         settings = Settings(store=store_url, **{"rate_limit": False} | settings)
-        self.service = Service(
-            store_url, settings.keep_days, now=self.clock, workers=inline_workers()
-        )
+        self.service = service_for(settings, self.clock, inline_workers())
         self.app = create_app(settings, self.service)
         self._ready = threading.Event()
 

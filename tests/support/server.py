@@ -53,7 +53,7 @@ def wait_until(condition: Callable[[], object]) -> None:
     deadline = time.monotonic() + PATIENCE
     while not condition():
         assert time.monotonic() < deadline, "It never came about."
-        time.sleep(0.05)
+        time.sleep(0.02)
 
 
 class Server:

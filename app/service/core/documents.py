@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from app.storage import ABSENT, Change, Check, Delete, Entry, Put, Store, Stored, StoreFailed
+from app.storage import ABSENT, Check, Delete, Entry, Put, Store, Stored, StoreFailed
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,10 @@ Result = TypeVar("Result")
 
 
 class Document(BaseModel):
-    """Stored as JSON under `KIND/ID`. Give a new field a default, so that older ones still open."""
+    """Stored as JSON under `KIND/ID`. Give a new field a default, so that older ones still open.
+
+    Each subclass's docstring says what it holds, what its id is and when it is deleted.
+    """
 
     model_config = ConfigDict(
         frozen=True, ser_json_bytes="base64", val_json_bytes="base64", hide_input_in_errors=True
@@ -81,8 +84,8 @@ class Transaction:
         self._store = store
         self._read: dict[str, Stored | None] = {}
         self._written: dict[str, Stored | None] = {}
-        self._changes: list[Change] = []
-        self._erases = False
+        self.changes: list[Put | Delete] = []
+        self._effects: list[Callable[[], object]] = []
 
     async def get(self, model: type[Doc], id: str) -> Doc | None:
         return _parse(model, await self.read(model.key(id)))
@@ -125,22 +128,26 @@ class Transaction:
         return self._read[key]
 
     def write(self, change: Put | Delete) -> None:
-        self._changes.append(change)
+        self.changes.append(change)
         written = Stored(change.body, change.version) if isinstance(change, Put) else None
         self._written[change.key] = written
 
+    def afterwards(self, effect: Callable[[], object]) -> None:
+        """Call this once the writes are committed. Unlike the work, it never runs twice."""
+        self._effects.append(effect)
+
     def scrub_afterwards(self) -> None:
         """Say that this erases a name, so that no old copy of it stays in the store's files."""
-        self._erases = True
+        self.afterwards(self._store.scrub_soon)
 
     async def commit(self) -> bool:
-        if not self._changes:
+        if not self.changes:
             return True
         checks = [Check(key, self._version(key)) for key in self._read if key not in self._written]
-        if await self._store.commit([*checks, *self._changes]) is None:
+        if await self._store.commit([*checks, *self.changes]) is None:
             return False
-        if self._erases:
-            self._store.scrub_soon()
+        for effect in self._effects:
+            effect()
         return True
 
     async def outdated_key(self) -> str:

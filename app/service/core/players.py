@@ -60,6 +60,12 @@ class Device(Document):
         return {DEVICES: Entry(self.idle_since), **removed}
 
 
+async def owner_of(transaction: Transaction, device_id: str) -> str | None:
+    """The id of the device's player, or None if it has been removed."""
+    device = await transaction.get(Device, device_id) or Device(id=device_id, player=device_id)
+    return None if device.removed else device.player
+
+
 def removed_from_index(player_id: str) -> str:
     return f"devices-removed-from/{player_id}"
 

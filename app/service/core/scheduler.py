@@ -32,7 +32,7 @@ class Scheduler:
         self._chores: list[tuple[Chore, float]] = []
         self._handlers: dict[str, Callable[[Transaction, Any], Awaitable[None]]] = {}  # by kind
         self._followed: dict[str, Callable[[str], Awaitable[object]]] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[object]] = set()
         self._busy: set[str] = set()
         self._failed: dict[str, tuple[float, float]] = {}  # by key: when to retry, and the wait
         self._woken = asyncio.Event()
@@ -69,6 +69,10 @@ class Scheduler:
             self._followed[kind](id) if kind in self._followed else self._documents.transact(work)
         )
 
+    def run_soon(self, chore: Chore) -> None:
+        """Run a chore once, in the background."""
+        self._spawn(_attempt(chore))
+
     def wake(self) -> None:
         self._woken.set()
 
@@ -88,7 +92,7 @@ class Scheduler:
     async def _has_run_out(self, deadline: float | None) -> bool:
         return deadline is not None and deadline <= await self._running_clock.now()
 
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def _spawn(self, work: Coroutine[Any, Any, object]) -> None:
         self._tasks.add(task := asyncio.create_task(work))
         task.add_done_callback(self._tasks.discard)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from app.engine import NotAllowed
 from app.service.core import Core, NotFound, Player, Transaction, Unavailable, keys
-from app.service.core.players import Device
+from app.service.core.players import Device, owner_of
 from app.service.devices import codes
 from app.service.devices.erasing import Erasing, Erasure
 from app.service.devices.keyring import (
@@ -22,7 +22,6 @@ from app.service.devices.keyring import (
     assign,
     keyring_of,
     own_keyring,
-    owner_of,
     without_codes,
     without_device,
 )

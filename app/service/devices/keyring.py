@@ -3,8 +3,9 @@
 from typing import ClassVar, NamedTuple
 
 from app.engine import NotAllowed
+from app.service.alerts.model import move_subscription
 from app.service.core import Document, Player, Transaction
-from app.service.core.players import Device
+from app.service.core.players import Device, owner_of
 
 MOST_DEVICES = 30
 MOST_CODES = 10
@@ -64,12 +65,6 @@ class Recovery(Document):
         return None if self.issued is None else 0.0
 
 
-async def owner_of(transaction: Transaction, device_id: str) -> str | None:
-    """None if the device has been removed."""
-    device = await transaction.get(Device, device_id) or Device(id=device_id, player=device_id)
-    return None if device.removed else device.player
-
-
 async def keyring_of(transaction: Transaction, player_id: str) -> Keyring:
     return await transaction.get(Keyring, player_id) or Keyring(id=player_id)
 
@@ -86,7 +81,11 @@ async def assign(
 ) -> None:
     """Store whose a device is. Every device on a keyring has this, and expiry goes by it."""
     before = await transaction.get(Device, device_id)
-    device = before or Device(id=device_id, player=player_id, seen=now)
+    device = before or Device(id=device_id, player=device_id, seen=now)
+    if removed or device.player != player_id:
+        await move_subscription(
+            transaction, device_id, device.player, None if removed else player_id
+        )
     device = device.replace(player=player_id, removed=removed, seen=now if removed else device.seen)
     if device != before:
         transaction.put(device)

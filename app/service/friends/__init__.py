@@ -1,1 +1,1 @@
-"""What two people do around a game: rematches, reactions and names."""
+"""What two people do around a game: friendships, rematches, reactions and names."""

@@ -4,17 +4,21 @@ An offer is the next game itself, in set-up, so whoever offers can hide their bo
 Between friends by link there is one offer for each game, and one that is closed stays closed.
 """
 
+from collections.abc import Awaitable, Callable
 from enum import StrEnum
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, TypeAlias
 
 from app.engine import NotAllowed
 from app.engine.game import SeatNumber
 from app.service.core import DAY, Core, Document, Player, PlayerData, Transaction, keys
+from app.service.friends.friendships import has_muted
 from app.service.games import Kind, SeatView
 from app.service.games.cache import GameCache
 from app.service.games.expiry import UNSTARTED_DAYS
 from app.service.games.games import Games, new_seat, without
 from app.service.games.match import Match
+
+Fate: TypeAlias = Literal["called_off", "declined", "replaced"]
 
 
 class Rematch(StrEnum):
@@ -30,6 +34,7 @@ class Rematch(StrEnum):
     AGREED = "agreed"
     PLAYED = "played"
     FRIEND_GONE = "friend_gone"  # they erased their record
+    UNWANTED = "unwanted"  # they take no offers from you
 
 
 class CalledOff(Document):
@@ -51,6 +56,8 @@ class Rematches:
         self._now = core.now
         self._cache = cache
         self._games = games
+        # Each is told of a game that this seat declines or calls off, in the same commit.
+        self.when_closed: list[Callable[[Transaction, Match, SeatNumber], Awaitable[None]]] = []
         core.players.data.append(PlayerData(self._close_offers_of))
 
     async def state(self, game: SeatView) -> Rematch:
@@ -66,7 +73,8 @@ class Rematches:
         if game.friend_gone:
             return Rematch.FRIEND_GONE
         if not game.rematch_id or game.kind is Kind.ONE_DEVICE:
-            return Rematch.POSSIBLE
+            is_unwanted = await self._is_unwanted(await self._cache.get(game.id), game.seat)
+            return Rematch.UNWANTED if is_unwanted else Rematch.POSSIBLE
         closed = await self._documents.get(CalledOff, game.rematch_id)
         if closed is None or closed.declined_by is None:
             return Rematch.CALLED_OFF
@@ -124,12 +132,14 @@ class Rematches:
         await self._games.invite_again(game_id, player)
         await self._documents.transact(lambda transaction: self._tell(transaction, old, None))
 
-    async def fate(self, game_id: str, asker: str) -> Literal["called_off", "replaced"] | None:
+    async def fate(self, game_id: str, asker: str) -> Fate | None:
         """Why a game is closed to one who had a part in it. `asker` is their id or invitation."""
         closed = await self._documents.get(CalledOff, game_id) if keys.is_game_id(game_id) else None
         if closed is None or _sign(game_id, asker) not in closed.told:
             return None
-        return "replaced" if await self._cache.find(game_id) else "called_off"
+        if await self._cache.find(game_id):
+            return "replaced"
+        return "called_off" if closed.declined_by is None else "declined"
 
     async def game_before(self, closed_id: str, player: Player) -> str | None:
         """The id of the game before a rematch that was declined or called off."""
@@ -142,7 +152,11 @@ class Rematches:
     async def _game_after(self, old: Match, asker: SeatNumber) -> Match:
         """The same friends and rules, and the other one fires first."""
         by_link = old.kind is Kind.LINK
-        if not all(old.owners) or (old.rematch_id and by_link):
+        if (
+            not all(old.owners)
+            or (old.rematch_id and by_link)
+            or await self._is_unwanted(old, asker)
+        ):
             raise NotAllowed("no_rematch")
         first, second = (new_seat(seat.owner)._replace(name=seat.name) for seat in old.seats)
         new = await self._games.two_player_match(
@@ -157,11 +171,18 @@ class Rematches:
             offered_to=1 - asker if by_link else None,
         )
 
+    async def _is_unwanted(self, old: Match, asker: SeatNumber) -> bool:
+        you, them = old.owners[asker], old.owners[1 - asker]
+        return bool(you and them and await has_muted(self._documents, them, you))
+
     async def _close(self, transaction: Transaction, match: Match, by: SeatNumber | None) -> None:
         await self._cache.write(transaction, without(match, *match.owners))
         if match.rematch_of and (old := await self._cache.read(transaction, match.rematch_of)):
             await self._cache.write(transaction, old.announced())
         await self._tell(transaction, match, by)
+        if by is not None:
+            for hook in self.when_closed:
+                await hook(transaction, match, by)
 
     async def _tell(self, transaction: Transaction, match: Match, by: SeatNumber | None) -> None:
         earlier = await transaction.get(CalledOff, match.id)

@@ -133,9 +133,7 @@ class GameCache:
         earlier = None
         if match.revision and (stored := await transaction.read(game_key(match.id))):
             earlier = _Copy(self._decode(match.id, stored), stored.version)
-        saved, changes = await self._changes(match, earlier)
-        for change in changes:
-            transaction.write(change)
+        saved = await self._stage(transaction, match, earlier)
         for owner, game in _newly_counted(saved.match, earlier).items():
             await add_to_totals(transaction, self.lists, owner, game.rules, whole=summarise([game]))
 
@@ -196,7 +194,8 @@ class GameCache:
         return Saved(with_shared_moves(match, known.match if known else None), stored.body)
 
     async def _save(self, match: Match, earlier: _Copy | None) -> Match | None:
-        saved, changes = await self._changes(match, earlier)
+        staged = Transaction(self._store)  # committed here, since the cache needs the new version
+        saved, changes = await self._stage(staged, match, earlier), staged.changes
         if counted := _newly_counted(saved.match, earlier):
             version = await self._commit_counting(changes, counted)
         else:
@@ -222,20 +221,19 @@ class GameCache:
                 changes = [*changes, totals.plus(whole=summarise([game])).replacing(stored)]
             return await self._store.commit(changes)
 
-    async def _changes(
-        self, match: Match, earlier: _Copy | None
-    ) -> tuple[Saved, list[Put | Delete]]:
+    async def _stage(self, transaction: Transaction, match: Match, earlier: _Copy | None) -> Saved:
+        """Write the match's record, and then whatever its followers add."""
         key, version = game_key(match.id), earlier.version if earlier else ABSENT
         if not any(match.owners):
-            return Saved(match, b""), [Delete(key, version)]
+            transaction.write(Delete(key, version))
+            return Saved(match, b"")
         before = earlier.saved.match if earlier else None
         running_time = await self._core.running_clock.now() if match.turn_seconds else 0.0
         match = with_shared_moves(match, before).stamped(before, self._core.now(), running_time)
         record = codec.write_match(match, earlier.saved if earlier else None)
-        changes: list[Put | Delete] = [Put(key, version, record, _entries(match, before))]
-        if match.game.outcome and not (before and before.game.outcome):
-            changes += self.events.announcing(match)
-        return Saved(match, record), changes
+        transaction.write(Put(key, version, record, _entries(match, before)))
+        await self.events.changed(transaction, before, match)
+        return Saved(match, record)
 
     def _remember(self, saved: Saved, version: int) -> _Copy:
         copy, game_id = _Copy(saved, version), saved.match.id

@@ -1,17 +1,19 @@
-"""The end of a game, as an event that any part may follow.
+"""A change to a game, as an event that any part may follow.
 
-The commit that ends a game also stores one event for each follower (a transactional outbox). The
-follower's writes and the event's deletion are one commit, so each follower hears exactly once,
-even across a crash or several servers.
+A follower of changes writes in the change's own commit. The end of a game is one such change: its
+commit stores one `GameEnded` for each follower of ends (a transactional outbox). That follower's
+writes and the event's deletion are one commit, so it hears exactly once, even across a crash or
+several servers.
 """
 
 from collections.abc import Awaitable, Callable
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeAlias
 
 from app.service.core import Core, Document, Transaction
-from app.service.core.documents import DUE
 from app.service.games.match import Match
-from app.storage import ABSENT, Entry, Put
+
+# It is given the match as it was, or None for a new one, and as it is being stored.
+ChangeHandler: TypeAlias = Callable[[Transaction, Match | None, Match], Awaitable[None]]
 
 
 class GameEnded(Document):
@@ -35,8 +37,16 @@ class Events:
         self._scheduler = core.scheduler
         self._read_game = read_game
         self._followers: dict[str, _Follower] = {}
+        self._change_handlers: list[ChangeHandler] = [self._announce_end]
         core.scheduler.when_due(GameEnded, self._deliver)
         core.store.listen(self._notice)
+
+    def on_change(self, handle: ChangeHandler) -> None:
+        """Follow every write of a game. A tap waits for `handle`, so it must be quick.
+
+        The commit depends on what `handle` writes, and may not on what it only reads.
+        """
+        self._change_handlers.append(handle)
 
     def on_game_end(
         self,
@@ -51,17 +61,9 @@ class Events:
         """
         self._followers[name] = _Follower(wants, handle)
 
-    def announcing(self, ended: Match) -> list[Put]:
-        """The events to commit with the game's last move."""
-        events = (
-            GameEnded(id=f"{ended.id}.{name}", follower=name, game_id=ended.id)
-            for name, follower in self._followers.items()
-            if follower.wants(ended)
-        )
-        return [
-            Put(GameEnded.key(e.id), ABSENT, e.model_dump_json().encode(), {DUE: Entry(e.due())})
-            for e in events
-        ]
+    async def changed(self, transaction: Transaction, before: Match | None, after: Match) -> None:
+        for handle in self._change_handlers:
+            await handle(transaction, before, after)
 
     async def settle(self, game_id: str, name: str) -> None:
         """Make sure that this follower has heard, for a page that shows what it made of it."""
@@ -70,6 +72,15 @@ class Events:
     async def settle_all(self, game_id: str) -> None:
         for name in self._followers:
             await self.settle(game_id, name)
+
+    async def _announce_end(
+        self, transaction: Transaction, before: Match | None, after: Match
+    ) -> None:
+        if after.game.outcome and not (before and before.game.outcome):
+            for name, follower in self._followers.items():
+                if follower.wants(after):
+                    id = f"{after.id}.{name}"
+                    transaction.put(GameEnded(id=id, follower=name, game_id=after.id))
 
     def _notice(self, key: str, version: int) -> None:
         """Wake the scheduler, so that a new event need not wait for its next look."""

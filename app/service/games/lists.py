@@ -108,6 +108,11 @@ class Lists:
         index = games_of_index(owner)
         return await _read(await self._store.scan(index, since, most=most, descending=True))
 
+    async def ids(self, owner: str) -> list[str]:
+        """Of all the player's games, whether or not their lines can be read."""
+        hits = await self._store.scan(games_of_index(owner), descending=True)
+        return [id_in(hit.key) for hit in hits]
+
     async def unfinished(self, owner: str) -> list[Listing]:
         return await _read(await self._shelved(owner, Shelf.FRIENDS_MOVE, Shelf.AWAITED))
 

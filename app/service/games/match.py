@@ -53,7 +53,7 @@ class Match(NamedTuple):
     earlier_wins: tuple[int, int] = (0, 0)  # by seat, in the games that this is a rematch of
     rematch_id: str | None = None
     rematch_of: str | None = None
-    offered_to: SeatNumber | None = None  # of a rematch, until that seat says yes
+    offered_to: SeatNumber | None = None  # of an offer, which that seat accepts or declines
     share_code: str | None = None
     stopped: Stop | None = None
     # The rest are `Options`.
@@ -119,11 +119,12 @@ class Match(NamedTuple):
     def can_invite_again(self) -> bool:
         """Whether the game began with an invitation, and the guest has not yet started."""
         is_rematch = self.rematch_of or any(self.earlier_wins)  # format 1 has only the score
-        return self.mode.new_invitation and not (is_rematch or self.game.ready[1])
+        is_offer = is_rematch or self.offered_to is not None
+        return self.mode.new_invitation and not (is_offer or self.game.ready[1])
 
     @property
     def yet_to_accept(self) -> SeatNumber | None:
-        """Who has not answered the offer of this rematch. Starting it is a yes."""
+        """Who has not answered the offer of this game. Starting it is a yes."""
         seat = self.offered_to
         return None if seat is None or self.game.ready[seat] else seat
 
@@ -249,8 +250,8 @@ class Match(NamedTuple):
             score=(wins[number], wins[1 - number]),
             rematch_id=self.rematch_id,
             rematch_of=self.rematch_of,
-            rematch_unanswered=self.yet_to_accept == 1 - number,
-            rematch_offered=self.yet_to_accept == number,
+            offered_by_you=self.yet_to_accept == 1 - number,
+            offered_to_you=self.yet_to_accept == number,
             friend_gone=self.friend_gone,
             their_reaction=them.reactions[-1] if them.reactions else None,
             share_code=self.share_code,

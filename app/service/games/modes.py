@@ -38,7 +38,7 @@ class Mode(NamedTuple):
     hints: bool = False
     rematch: bool = False
     new_invitation: bool = False
-    reminders: bool = False  # the other player can be reached outside the game
+    reminders: bool = False  # alerts and Tell Ben reach the other player outside the game
     call_off: bool = False  # before the battle
     abandon: bool = False  # after a week without a move
     walkovers: bool = True  # a win on time before both have fired, or by one who never took part

@@ -43,20 +43,18 @@ class Play:
         ask = self.may_reveal if match.fleet_id and match.game.outcome else None
         return match.view_for(player, self._clock.downtime, bool(ask and await ask(match)))
 
-    async def watch(self, game_id: str, player: Player) -> AsyncGenerator[GameUpdate, None]:
-        """How things stand, and then each change. The seat counts as connected while this is open.
+    async def watch(
+        self, game_id: str, player: Player, in_sight: bool = True
+    ) -> AsyncGenerator[GameUpdate, None]:
+        """How things stand, and then each change. Meanwhile the seat is present, if `in_sight`.
 
         It ends when the game is deleted. For a stranger, the first step raises `NotFound`.
         """
         match = await self._cache.get(game_id)
         seat, key = match.seat_of(player), game_key(game_id)
-        places, location = [], None
-        if match.kind is Kind.LINK:
-            places, location = [key], Location(key, str(seat))
-            if match.rematch_of and match.game.phase == "setup":  # the friend may linger at its end
-                places.append(game_key(match.rematch_of))
+        location = Location(key, str(seat)) if in_sight and match.kind is Kind.LINK else None
         told = None
-        keys = [key, *map(Present.key, places)]
+        keys = [key, *map(Present.key, _places_of(match))]
         async with self._core.subscriptions.subscribe(player, keys, location) as changes:
             async for _ in changes:
                 try:
@@ -64,17 +62,17 @@ class Play:
                     match.seat_of(player)
                 except NotFound:
                     return
-                if match.game.phase != "setup":
-                    del places[1:]
-                connected = any(
-                    [str(1 - seat) in await self._core.presence.at(at) for at in places]
-                )
+                connected = await self.is_present(match, 1 - seat)
                 you, them = match.seats[seat], match.seats[1 - seat]
                 extras = them.reactions[-1:], them.alphabet, match.share_code, match.friend_gone
                 waits = match.clock_waits, you.battle_unseen, them.battle_unseen
                 update = GameUpdate(match.version, connected, tuple(filter(None, extras + waits)))
                 if update != told:
                     yield (told := update)
+
+    async def is_present(self, match: Match, seat: SeatNumber) -> bool:
+        """Whether this seat's player is looking at a game by link, on any device."""
+        return any([str(seat) in await self._core.presence.at(at) for at in _places_of(match)])
 
     async def would_reveal(self, game: SeatView) -> bool:
         """Whether giving up now would show the player the fleet that they are firing at."""
@@ -275,6 +273,14 @@ class Play:
             return after.mark_ended(seat) if just_ended else after
 
         return await self.view_of(await self._cache.change(game_id, edit), player)
+
+
+def _places_of(match: Match) -> list[str]:
+    """Where its players may be. Until a rematch begins, one may linger at the last game's end."""
+    if match.kind is not Kind.LINK:
+        return []
+    earlier = match.rematch_of if match.game.phase == "setup" else None
+    return [game_key(game_id) for game_id in (match.id, earlier) if game_id]
 
 
 def _require_version(match: Match, version: int | None) -> None:

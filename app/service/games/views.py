@@ -20,6 +20,16 @@ TURN_SECONDS = range(2, 14 * 24 * 3600 + 1)
 ABANDON_SECONDS = 7 * 24 * 3600
 
 
+def is_long_clock(turn_seconds: int | None) -> bool:
+    """Whether players are expected to close the page between turns."""
+    return (turn_seconds or 0) >= 3600
+
+
+def warning_from(turn_seconds: int) -> int:
+    """With how many seconds left a clock is running low."""
+    return max(turn_seconds // 6, min(turn_seconds // 2, 10))
+
+
 class Options(TypedDict, total=False):
     """What may be chosen for a game besides its rules."""
 
@@ -97,8 +107,8 @@ class SeatView(NamedTuple):
     score: tuple[int, int]  # your wins and theirs over the rematches, this game included
     rematch_id: str | None
     rematch_of: str | None
-    rematch_unanswered: bool  # this game is your offer, which the friend has yet to accept
-    rematch_offered: bool  # this game is the friend's offer, which you have yet to accept
+    offered_by_you: bool  # as a rematch or from your list of friends, and not yet accepted
+    offered_to_you: bool  # the same, the other way round
     friend_gone: bool  # they have erased their record
     their_reaction: Reaction | None  # the latest
     share_code: str | None  # while anyone may watch

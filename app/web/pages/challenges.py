@@ -18,7 +18,7 @@ from app.web.pages.core.choice import CurrentChoice
 from app.web.pages.core.drafts import draft_for, keep_draft
 from app.web.pages.core.forms import Posted, Typed, name_errors, name_fields
 from app.web.pages.core.rendering import go_to, page
-from app.web.pages.core.routing import ModePages, PageRouter, Panel
+from app.web.pages.core.routing import ModePages, PageRouter, Panel, page_slots
 from app.web.pages.core.visitor import CurrentGame, CurrentPlayer, is_htmx, player_of
 from app.web.pages.game.first_screen import edited
 from app.web.pages.game.review.skill import score_so_far
@@ -135,6 +135,7 @@ async def challenge_page(request: Request, player: CurrentPlayer, code: str) -> 
     return page(
         request,
         "challenge/board.html" if board.is_yours or board.your_game else "challenge/take.html",
+        slots=await page_slots(request, "own_challenge") if board.is_yours else {},
         board=board,
         obstacle=board.obstacle and say(message(board.obstacle)),
         link=f"{public_base(request)}/c/{board.id}",

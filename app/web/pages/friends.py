@@ -13,6 +13,7 @@ from app.service.core import NotFound, Player, keys
 from app.service.friends.rematches import Rematch
 from app.service.games import SeatView
 from app.service.games.modes import FRIEND, ONE_DEVICE
+from app.service.games.views import Options, is_long_clock
 from app.web.pages.core.choice import CurrentChoice
 from app.web.pages.core.drafts import draft_for, keep_draft
 from app.web.pages.core.forms import (
@@ -25,7 +26,7 @@ from app.web.pages.core.forms import (
     name_fields,
 )
 from app.web.pages.core.rendering import go_to, page
-from app.web.pages.core.routing import PageRouter, Panel, mode_pages
+from app.web.pages.core.routing import PageRouter, Panel, mode_pages, page_slots
 from app.web.pages.core.visitor import CurrentGame, CurrentPlayer, cookie, player_of
 from app.web.pages.core.waiting import waiting_for
 from app.web.pages.game.screens import go_to_holder
@@ -46,6 +47,7 @@ class FriendForm(BaseModel):
     assistant: Typed = ""
     turn_seconds: int = Field(0, ge=0)  # 0 for no clock
     do: Typed = Field("", exclude=True)
+    friend: Typed = Field("", exclude=True)  # one from the player's list, who needs no link
     request_id: Typed = Field("", exclude=True)
 
 
@@ -70,6 +72,8 @@ async def offer(
         request,
         "friends/offer.html",
         422 if name_errors(fields) else 200,
+        slots=await page_slots(request, "clock_note"),
+        friends=await service_of(request).friendships.of(player),
         rules=choice.rules,
         clocks=CLOCKS,
         **name_fields(fields),
@@ -95,6 +99,13 @@ async def create(
         return keep_draft(request, go_to(request, "/friend", **fields), "/friend", **typed)
     rules, _, first = remembered._replace(first="coin").updated(form.rules, first=form.first)
     assistant = bool(form.assistant)
+    if form.friend:
+        options = Options(assistant_allowed=assistant, turn_seconds=form.turn_seconds or None)
+        friendships = service_of(request).friendships
+        offered = await friendships.invite(player, form.friend, rules, first, form.name, options)
+        if form.name:
+            await service_of(request).names.remember(player, form.name)
+        return keep_draft(request, go_to(request, f"/games/{offered}"), "/friend")
     if form.where == "here":
         names = form.name, form.other_name
         game = await games.on_one_device(
@@ -114,6 +125,26 @@ async def create(
     is_new = game.version == 1  # a form that is sent again may find the other player's set-up
     opened = go_to_holder(request, game) if is_new else go_to(request, f"/games/{game.id}")
     return keep_draft(request, opened, "/friend")
+
+
+@router.post("/friend/mute")
+async def mute_friend(
+    request: Request, player: CurrentPlayer, friend: Posted[Typed], muted: Posted[bool] = False
+) -> Response:
+    """Muting also declines whatever that friend has offered."""
+    service = service_of(request)
+    for game_id in await service.friendships.mute(player, friend, muted):
+        with suppress(NotAllowed, NotFound):
+            await service.rematches.call_off(game_id, player)
+    return go_to(request, "/friend")
+
+
+@router.fills("decline", FRIEND)
+async def _ways_to_decline(request: Request, game: SeatView) -> Panel | None:
+    if not game.offered_to_you:
+        return None
+    friend = await service_of(request).friendships.in_game(game, await player_of(request))
+    return Panel("friends/decline.html", {"friend": friend})
 
 
 @router.get("/waiting")
@@ -172,6 +203,9 @@ async def _invitation_page(
         request,
         "friends/full.html" if invited.full else "friends/invitation.html",
         422 if fields["errors"] else 200,
+        slots=await page_slots(request, "clock_note")
+        if is_long_clock(invited.turn_seconds)
+        else {},
         invite=invite,
         invited=invited,
         host=isolated(invited.host_name),
@@ -203,12 +237,12 @@ async def _what_became_of(request: Request, game_id: str) -> str | None:
 
 async def _page_that_says_why(request: Request, game_id: str, asker: str) -> str | None:
     fate = await service_of(request).rematches.fate(game_id, asker)
-    return fate and {"called_off": "/called-off", "replaced": "/called-off?replaced=yes"}[fate]
+    return fate and ("/called-off" if fate == "called_off" else f"/called-off?{fate}=yes")
 
 
 @router.get("/called-off")
-async def called_off(request: Request, replaced: bool = False) -> Response:
-    return page(request, "friends/called_off.html", 404, replaced=replaced)
+async def called_off(request: Request, replaced: bool = False, declined: bool = False) -> Response:
+    return page(request, "friends/called_off.html", 404, replaced=replaced, declined=declined)
 
 
 # The forms below may come from a page that is out of date. The page that each leads to says what

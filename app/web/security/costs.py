@@ -44,6 +44,7 @@ MOVE = Cost(goes_first=True)
 NEW_GAME = Cost(Limit("new games", burst=600, per_second=5))  # or anything else that is stored anew
 THINKING = Cost(Limit("thinking", burst=1_500, per_second=60))  # it may need a worker
 STREAM = Cost(stays_open=True)
+DOWNLOAD = Cost(Limit("downloads", burst=200, per_second=1 / 10), stays_open=True)
 
 
 def costs(cost: Cost) -> Callable[[Endpoint], Endpoint]:

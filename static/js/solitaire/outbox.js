@@ -1,6 +1,6 @@
 // What the server has yet to hear, for each puzzle and sailor. It waits in the browser's storage, so it outlasts the tab.
 // Only changed squares are sent, so an old tab never undoes what another device has marked.
-import { withStorage } from "../page.js";
+import { reloadIfOutdated, withStorage } from "../page.js";
 
 const PREFIX = "unsent:"; // base.js looks for this
 const PATIENCE_MS = 10000;
@@ -28,7 +28,7 @@ export async function send(path, fields = {}) {
   const text = answer && (answer.ok || answer.status === 422) && (await answer.text().catch(() => null));
   if (!text) return null;
   if (JSON.stringify(unsent(path)) === JSON.stringify(letter)) store(path, null);
-  return text;
+  return reloadIfOutdated(answer.headers.get("X-Release")) ? null : text;
 }
 
 function fieldsOf(letter) {

@@ -3,6 +3,7 @@ import { words } from "../battle/words.js";
 import { letterOf } from "../keyboard.js";
 import { all, byId, draw, on, speak, withStorage } from "../page.js";
 import { Drawing } from "./drawing.js";
+import { forgetSolved, keepSaved } from "./keeping.js";
 import { listenForMarks } from "./marking.js";
 import { queue, send, unsent } from "./outbox.js";
 import { BOAT, OPEN, WATER, count } from "./rules.js";
@@ -42,6 +43,7 @@ const changed = (changes) => marks.map((mark, square) => changes[square] ?? mark
 /** Take the server's state, under whatever it has yet to hear. */
 function adopt(saved, line = "") {
   const waiting = unsent(path);
+  keepSaved(saved);
   marks = [...saved.marks];
   marks = changed(waiting?.changes ?? {});
   bookmark = (waiting?.bookmark ?? saved.bookmark).replace("-", "");
@@ -170,6 +172,7 @@ async function take(text) {
   const answer = new DOMParser().parseFromString(text, "text/html");
   const saved = answer.getElementById("saved");
   if (!saved) {
+    forgetSolved();
     await draw(text); // the result
     return document.querySelector("#stage h2")?.focus();
   }

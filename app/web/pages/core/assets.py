@@ -62,12 +62,13 @@ def _assets() -> dict[str, _Asset]:
 
 
 @cache
-def _fingerprint() -> str:
+def fingerprint() -> str:
+    """It changes with any file, and so tells one release's scripts from another's."""
     return sha256(b"".join(asset.plain for asset in _assets().values())).hexdigest()[:10]
 
 
 def asset_url(name: str) -> str:
-    return f"/static/{_fingerprint()}/{name}"
+    return f"/static/{fingerprint()}/{name}"
 
 
 def asset_urls(kind: Literal["css", "js"], screens: Iterable[str]) -> list[str]:
@@ -78,13 +79,15 @@ def asset_urls(kind: Literal["css", "js"], screens: Iterable[str]) -> list[str]:
 
 async def _serve(request: Request) -> Response:
     asked = request.path_params["path"]
-    fingerprint, _, name = asked.partition("/")
-    asset = _assets().get(asked) or _assets().get(name)
-    if not asset:
+    release, _, name = asked.partition("/")
+    return asset_response(request, asked if asked in _assets() else name, release == fingerprint())
+
+
+def asset_response(request: Request, name: str, for_good: bool = False) -> Response:
+    if not (asset := _assets().get(name)):
         raise HTTPException(404)
-    current = fingerprint == _fingerprint()
     headers = {
-        "Cache-Control": "public, max-age=31536000, immutable" if current else "no-cache",
+        "Cache-Control": "public, max-age=31536000, immutable" if for_good else "no-cache",
         "Vary": "Accept-Encoding",
     }
     takes_gzip = "gzip" in request.headers.get("accept-encoding", "")

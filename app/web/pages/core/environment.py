@@ -19,13 +19,14 @@ from app.i18n.boats import boat_names, shape_in_words
 from app.i18n.levels import hop_name, level_name
 from app.i18n.squares import row_number
 from app.service.games import Kind
+from app.service.games.views import is_long_clock, warning_from
 from app.web.address import public_base, reachable_by_others
 from app.web.pages.core.assets import asset_url, asset_urls, folder
 from app.web.pages.core.crew import crew_of, whose_page
 from app.web.pages.core.forms import new_request_id
 from app.web.pages.core.waiting import noted_waiting
 from app.web.pages.parts.charts import has_pencils
-from app.web.pages.parts.clock import seconds_left, turn_length, warning_from
+from app.web.pages.parts.clock import seconds_left, turn_length
 from app.web.pages.parts.codes import code_of, qr_code
 from app.web.pages.parts.heat import HeatMap
 from app.web.pages.parts.lake import Lake
@@ -225,6 +226,7 @@ templates.globals.update(
     seaplane_poses=rotations(pose_of(cells_in(SEAPLANE))),
     hop_name=hop_name,
     level_name=level_name,
+    is_long_clock=is_long_clock,
     luck_title=luck_title,
     new_request_id=new_request_id,
     noted_waiting=noted_waiting,

@@ -15,9 +15,11 @@ from typing import Any, TypedDict
 
 from fastapi import Response
 from fastapi.sse import EventSourceResponse, format_sse_event
+from starlette.datastructures import QueryParams
 from starlette.types import Receive, Scope, Send
 
 from app.engine import Refusal
+from app.web.pages.core.assets import fingerprint
 
 # live.js takes two and a half times this much silence for a dead connection.
 PING_SECONDS = 10
@@ -29,6 +31,7 @@ _PING = format_sse_event(event="ping", data_str="{}")  # scripts cannot see a co
 class News(TypedDict, total=False):
     """How things stand. A stream begins with that, so nothing is lost by missing an event."""
 
+    release: str  # in the first event. A page of another release loads itself again
     version: int  # a page whose `#version` is lower fetches itself again
     stamp: str  # and so does one that was drawn with another stamp
     changes: str  # out-of-band swaps, drawn at once
@@ -52,7 +55,7 @@ class _LiveStream(EventSourceResponse):
         self._events = events
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_quick = scope["query_string"] == b"quick"
+        is_quick = "quick" in QueryParams(scope["query_string"])
         self.body_iterator = self._events(QUICK_PING_SECONDS if is_quick else PING_SECONDS)
         await super().__call__(scope, receive, send)
 
@@ -60,13 +63,15 @@ class _LiveStream(EventSourceResponse):
 async def _events(
     changes: AsyncGenerator[Any, None], news_of: Callable[[Any], News], ping_seconds: float
 ) -> AsyncGenerator[bytes, None]:
+    greeting = News(release=fingerprint())
     with suppress(Refusal, StopAsyncIteration):  # the browser reconnects, and is then told why
         while True:
             coming = asyncio.ensure_future(anext(changes))
             try:
                 while not (await asyncio.wait([coming], timeout=ping_seconds))[0]:
                     yield _PING
-                yield format_sse_event(data_str=_json(news_of(coming.result())))
+                yield format_sse_event(data_str=_json(news_of(coming.result()) | greeting))
+                greeting = News()
             except (asyncio.CancelledError, GeneratorExit):
                 if not coming.cancel():
                     await changes.aclose()

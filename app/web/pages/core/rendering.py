@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from fastapi import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from app.web.pages.core.assets import fingerprint
 from app.web.pages.core.crew import crew_of, list_sailors
 from app.web.pages.core.environment import (
     boat_state_markup,
@@ -34,12 +35,14 @@ def compile_first_templates() -> None:
 
 
 def fragment(markup: str, status: int = 200) -> Response:
-    return HTMLResponse(markup, status, {"Vary": "HX-Request"})
+    """A page's scripts draw it only if it is of their own release."""
+    return HTMLResponse(markup, status, {"Vary": "HX-Request", "X-Release": fingerprint()})
 
 
 def page(request: Request, template: str, status: int = 200, **context: Any) -> Response:
     """A whole page, or only its stage when htmx asks."""
     partial = is_htmx(request)
+    context["slots"] = {**request.scope.get("frame_slots", {}), **context.get("slots", {})}
     markup = render(
         template, context | {"request": request, "partial": partial, "now": now_of(request)}
     )
@@ -51,6 +54,11 @@ def page(request: Request, template: str, status: int = 200, **context: Any) -> 
     for name, value in request.scope.get("page_cookies", {}).items():
         set_cookie(request, response, name, value)
     return response
+
+
+def anonymous_page(template: str) -> Response:
+    """A page that knows nothing of who asks, and sets no cookie."""
+    return fragment(render(template, {}))
 
 
 def go_to(request: Request, path: str, /, **query: str | list[str]) -> Response:

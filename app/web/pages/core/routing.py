@@ -6,14 +6,20 @@ router = PageRouter()
 async def card(request: Request, game: SeatView) -> Panel | None: ...
 """
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.routing import APIRoute
 
+from app.service.core import Unavailable
 from app.service.games import Mode, SeatView
-from app.web.pages.core.waiting import note_waiting
+from app.web.pages.core.visitor import cookie, is_htmx
+from app.web.pages.core.waiting import waiting_for
+
+_FRAME_SECONDS = 1.0  # a page that needs no store does not wait for one
 
 # A template draws one with `slot("result_card")`. docs/architecture.md says where each is.
 GameSlot: TypeAlias = Literal[
@@ -22,9 +28,11 @@ GameSlot: TypeAlias = Literal[
     "menu",
     "live",
     "setup_notice",
+    "decline",
     "give_up",
     "battle_tools",
     "battle_links",
+    "battle_note",
     "result_card",
     "result_praise",
     "result_next",
@@ -34,7 +42,16 @@ GameSlot: TypeAlias = Literal[
     "review_live",
 ]
 PageSlot: TypeAlias = Literal[
-    "header", "awaits", "doors", "my_games", "record", "puzzle_card", "puzzle_note"
+    "settings",
+    "header",
+    "awaits",
+    "doors",
+    "my_games",
+    "record",
+    "clock_note",
+    "own_challenge",
+    "puzzle_card",
+    "puzzle_note",
 ]
 
 
@@ -65,11 +82,24 @@ class ModePages(NamedTuple):
     on_hold: Callable[[Request, SeatView], Awaitable[str]] | None = None
 
 
+async def _note_frame(request: Request) -> None:
+    """Read what every whole page shows of its player. A newcomer costs no read."""
+    accepts = request.headers.get("accept", "")
+    is_page = request.headers.get("sec-fetch-dest", "document") == "document"
+    is_page |= accepts.startswith("text/html")  # one that the service worker passes on
+    is_page &= accepts != "text/event-stream"
+    if is_page and not is_htmx(request) and cookie(request, "player"):
+        with suppress(Unavailable, TimeoutError):
+            async with asyncio.timeout(_FRAME_SECONDS):
+                request.scope["waiting"] = await waiting_for(request)
+                request.scope["frame_slots"] = await page_slots(request, "settings")
+
+
 class _PageRoute(APIRoute):
     def __init__(self, *args: Any, **options: Any) -> None:
         if set(options["methods"]) == {"GET"}:
             options["methods"] = {"GET", "HEAD"}  # as link checkers and uptime monitors ask
-            options["dependencies"] = [Depends(note_waiting), *options["dependencies"]]
+            options["dependencies"] = [Depends(_note_frame), *options["dependencies"]]
         super().__init__(*args, **options)
 
 

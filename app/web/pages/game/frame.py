@@ -13,8 +13,8 @@ from app.web.pages.parts.players import their_lake_name, their_name, your_lake_n
 from app.web.pages.parts.rule_sets import RuleSet
 
 _SLOTS_BY_PHASE: dict[str, tuple[GameSlot, ...]] = {
-    "setup": ("setup_notice",),
-    "battle": ("give_up", "battle_tools", "battle_links"),
+    "setup": ("setup_notice", "decline"),
+    "battle": ("give_up", "battle_tools", "battle_links", "battle_note"),
     "over": ("result_card", "result_praise", "result_next", "result_note", "result_share"),
 }
 

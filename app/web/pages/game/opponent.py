@@ -126,7 +126,8 @@ async def news_of_game(
     request: Request, game_id: str, player: Player
 ) -> AsyncGenerator[News, None]:
     service, told, reaction_told = service_of(request), None, None
-    async with aclosing(service.play.watch(game_id, player)) as updates:
+    in_sight = "hidden" not in request.query_params  # live.js says so
+    async with aclosing(service.play.watch(game_id, player, in_sight)) as updates:
         async for update in updates:
             game = await service.play.look(game_id, player)
             opponent = OpponentPanel(request, game)

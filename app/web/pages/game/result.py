@@ -48,14 +48,14 @@ async def result_screen(request: Request, game: SeatView) -> Response:
         "result/result.html",
         scene=Scene(game),
         sides=sides,
-        verdict=_verdict(game),
-        ending=_ending(game),
+        verdict=verdict_of(game),
+        ending=ending_of(game),
         remark=goodbye(request, game),
         praise=await service.records.praise(player, game),
     )
 
 
-def _verdict(game: SeatView) -> str:
+def verdict_of(game: SeatView) -> str:
     won = game.view.winner == "you"
     if game.view.ended_by is Ending.ABANDONED:
         return _("Game closed")
@@ -70,7 +70,7 @@ def _verdict(game: SeatView) -> str:
     return _("%(name)s won!", name=their_name(game)) if game.their_name else _("Your friend won!")
 
 
-def _ending(game: SeatView) -> str:
+def ending_of(game: SeatView) -> str:
     """Who stopped a game between two screens short, as a sentence."""
     ending, won = game.view.ended_by, game.view.winner == "you"
     if game.kind is not Kind.LINK or ending is None or ending is Ending.SUNK:

@@ -21,7 +21,7 @@ from app.web.pages.game.scene import NOTICES, Scene
 from app.web.pages.parts import charts
 from app.web.pages.parts.calling import naming_squares
 from app.web.pages.parts.editor import FleetEditor
-from app.web.pages.parts.players import their_name, your_name
+from app.web.pages.parts.players import offer_in_words, their_name, your_name
 from app.web.state import service_of
 
 _PASS_COOKIE = "holder"
@@ -146,9 +146,13 @@ def _set_up_line(game: SeatView) -> str:
             name=your_name(game),
             other=their_name(game),
         )
-    if game.rematch_offered:
-        return _("A rematch is on offer!")
-    if game.rematch_unanswered:
+    if game.offered_to_you:
+        return offer_in_words(game)
+    if game.offered_by_you and not game.rematch_of:
+        if view.you_are_ready:
+            return _("Waiting for an answer to your invitation…")
+        return _("Your invitation is in your friend’s My games. Hide your boats while you wait!")
+    if game.offered_by_you:
         if view.you_are_ready:
             return _("Waiting for an answer to your offer of a rematch…")
         return _("You have offered a rematch. Hide your boats while you wait!")

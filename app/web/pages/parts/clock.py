@@ -20,8 +20,3 @@ def turn_length(seconds: int) -> str:
 def seconds_left(game: SeatView, now: float) -> float | None:
     """The time left in the turn. Pages get no deadline, as a device's own clock may be wrong."""
     return None if game.deadline is None else max(round(game.deadline - now, 3), 0)
-
-
-def warning_from(turn_seconds: int) -> int:
-    """With how many seconds left."""
-    return max(turn_seconds // 6, min(turn_seconds // 2, 10))

@@ -66,3 +66,12 @@ def their_turn(game: SeatView) -> str:
 def _is_nameless_friend(game: SeatView) -> bool:
     """Other languages cannot set the words for "your friend" into a sentence like a name."""
     return game.kind is Kind.LINK and not game.their_name
+
+
+def offer_in_words(game: SeatView) -> str:
+    """For a game that is offered to the reader."""
+    if game.rematch_of:
+        return _("A rematch is on offer!")
+    if game.their_name:
+        return _("%(name)s invites you to a sea battle!", name=isolated(game.their_name))
+    return _("A friend invites you to a sea battle!")

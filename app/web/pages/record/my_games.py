@@ -49,10 +49,10 @@ class OpenGame(NamedTuple):
             return self.on_hold
         if game.kind is Kind.ONE_DEVICE:
             return _("On this device")
-        if game.invite:
+        if game.invite or (game.offered_by_you and view.you_are_ready and not game.rematch_of):
             return _("Invitation open")
-        if game.rematch_offered:
-            return _("A rematch is on offer!")
+        if game.offered_to_you:
+            return _("A rematch is on offer!") if game.rematch_of else _("You’re invited")
         if not view.you_are_ready:
             return _("Hide your boats")
         return _("Your turn") if view.turn == "you" else _("Waiting for your friend")
@@ -62,7 +62,7 @@ class OpenGame(NamedTuple):
         """Why to open it, for the first screen. Only for a game that wants the player."""
         game, name = self.game, their_name(self.game)
         if self.call_needs_a_name:
-            return self.status if game.unseen or game.rematch_offered else _("Carry on")
+            return self.status if game.unseen or game.offered_to_you else _("Carry on")
         if game.level:
             return _("Carry on against Hop")
         has_moved = game.view.shooters[-1:] == (False,)
@@ -77,7 +77,7 @@ class OpenGame(NamedTuple):
         """Whether the call leaves open which game it is."""
         game = self.game
         is_plain = game.mode is HOP
-        return game.unseen or game.rematch_offered or not (is_plain or self.listing.awaited)
+        return game.unseen or game.offered_to_you or not (is_plain or self.listing.awaited)
 
     @property
     def small_lake(self) -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""Alerts: switching them on and off, where they are offered, and what each says."""

@@ -5,6 +5,9 @@ import re
 from collections import Counter
 from typing import get_args
 
+from app.service.core.documents import MODELS
+from app.settings import Settings
+from app.web.factory import create_app
 from app.web.pages.core.routing import GameSlot, PageSlot
 from tests.support.server import ROOT
 
@@ -52,5 +55,13 @@ def test_no_template_includes_one_of_another_feature():
 def test_every_slot_is_drawn_and_documented():
     slots = {*get_args(GameSlot), *get_args(PageSlot)}
     assert set(re.findall(r'slot\("(\w+)"\)', "".join(TEMPLATES.values()))) == slots
-    manual = (ROOT / "docs/architecture.md").read_text("utf-8")
-    assert not [slot for slot in slots if f"`{slot}`" not in manual]
+    manual = (ROOT / "app/web/pages/core/routing.py").read_text("utf-8")
+    assert not [slot for slot in slots if f'"{slot}",  # ' not in manual]
+
+
+def test_every_stored_document_says_what_it_holds_and_when_it_goes():
+    create_app(Settings(store="memory://"))
+    ours = (model for model in MODELS.values() if model.__module__.startswith("app."))
+    told = {model.kind: vars(model)["__doc__"] or "" for model in ours}
+    assert len(told) > 35
+    assert not [kind for kind, text in told.items() if not re.search(r"deleted|for\s+good", text)]

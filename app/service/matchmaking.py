@@ -31,7 +31,10 @@ _PLACE = "someone"
 
 
 class QueueEntry(Document):
-    """A player's place. Its id is the player's."""
+    """A player's place in Play someone, and the game that it led to. Its id is the player's.
+
+    It is deleted when that game ends, with the record, or after 10 to 20 minutes away.
+    """
 
     kind: ClassVar[str] = "seeker"
     queue: Queue
@@ -60,7 +63,10 @@ class QueueEntry(Document):
 
 
 class Queues(Document):
-    """Written with each change to a queue, so that there is one document to watch."""
+    """A counter that changes with any queue, so that waiting pages have one document to watch.
+
+    There is one, which is kept for good.
+    """
 
     kind: ClassVar[str] = "queues"
     id: str = _PLACE

@@ -24,7 +24,10 @@ class NamedRules(NamedTuple):
 
 
 class RuleBook(Document):
-    """Its id is the player's."""
+    """The sets of rules that a player has named. Its id is the player's.
+
+    It is deleted with the record.
+    """
 
     kind: ClassVar[str] = "rule-book"
     kept: tuple[NamedRules, ...] = ()  # oldest first

@@ -32,7 +32,10 @@ class SpectatorView(NamedTuple):
 
 
 class Share(Document):
-    """Its id is the code in the link. It counts only while its game names that code."""
+    """The game that a link for onlookers shows. Its id is the code in the link.
+
+    It counts only while its game names that code, and is deleted once the game no longer does.
+    """
 
     kind: ClassVar[str] = "share"
     game_id: str

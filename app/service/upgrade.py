@@ -38,6 +38,8 @@ _Step: TypeAlias = Callable[[Transaction, str, bytes], Awaitable[None]]
 
 
 class Upgraded(Document):
+    """That one step of the upgrade is done, and to which format. It is kept for good."""
+
     kind: ClassVar[str] = "upgraded"
     id: str = "documents"
     to_format: int = 0

@@ -8,10 +8,11 @@ import sys
 from app.settings import Settings
 from app.web.factory import create_app
 from app.web.security import costs
+from tests.support.manual import PAGES, documented, samples
 from tests.support.server import PATIENCE, ROOT, environment
 
-API_PAGE = (ROOT / "docs/api.md").read_text(encoding="utf-8")
-HOSTING_PAGE = (ROOT / "docs/hosting.md").read_text(encoding="utf-8")
+API_PAGE, HOSTING_PAGE = PAGES["docs/api.md"], PAGES["docs/hosting.md"]
+[RUN_THE_BOT] = documented("docs/api.md", "python")
 STATUSES = {"Malformed": 422, "NotAllowed": 409, "NotFound": 404, "Unavailable": 503}
 DENIALS = {(403, "cross_site"), (413, "too_large"), (429, "too_fast")}
 ONLY_IN_PAGES = {
@@ -24,13 +25,13 @@ ONLY_IN_PAGES = {
 }
 # Features that the API does not offer.
 PAGES_ALONE = re.compile(
-    r"app/web/pages|app/service/(contests|devices|friends|rooms|spectating|voyage)"
+    r"app/web/pages|app/service/(alerts|contests|devices|friends|rooms|spectating|voyage)"
 )
 
 
-def test_the_bot_plays_a_whole_game(server):
-    [bot] = re.findall(r"```python\n(.*?)```", API_PAGE, re.DOTALL)
-    command = [sys.executable, "-c", bot, server.url]
+def test_the_bot_plays_a_whole_game(server, tmp_path):
+    (bot := tmp_path / RUN_THE_BOT.split()[1]).write_text(samples("python", "docs/api.md")[0])
+    command = [sys.executable, bot, server.url]
     said = subprocess.check_output(command, env=environment(no_proxy="*"), timeout=PATIENCE)
     assert re.match(rb"Winner: (you|opponent)\. You fired \d+ shots", said)
 
@@ -70,7 +71,7 @@ def errors_in(module):
 def test_the_stated_limits_are_the_real_ones():
     for limit in (costs.ANY_REQUEST, costs.NEW_GAME.limit, costs.THINKING.limit):
         assert f"| {limit.burst:,} | {limit.per_second} |" in HOSTING_PAGE
-    for limit in (costs.DEVICE_CODES, costs.ROOM_CODES):
+    for limit in (costs.DOWNLOAD.limit, costs.DEVICE_CODES, costs.ROOM_CODES):
         assert f"| {limit.burst} | {60 * limit.per_second:g} a minute |" in HOSTING_PAGE
-    assert f"| {costs.MOST_STREAMS} for each address" in HOSTING_PAGE
-    assert f"| {costs.LARGEST_BODY // 1024} KB, then 413" in HOSTING_PAGE
+    assert f"may hold {costs.MOST_STREAMS} event streams" in HOSTING_PAGE
+    assert f"A body may have {costs.LARGEST_BODY // 1024} KB" in HOSTING_PAGE

@@ -27,8 +27,14 @@ class Figure(NamedTuple):
         return f"{self.name:<60}{self.value:>9.4g}  {self.note} {verdict}".rstrip()
 
 
-def report(figures: Iterable[Figure]) -> int:
+SMALL_HELP = "only see that it runs: one figure, and no verdict"
+
+
+def report(figures: Iterable[Figure], small: bool = False) -> int:
     """Prints each as it comes. Returns the exit status, which is 1 if any missed its target."""
+    if small:
+        print(next(iter(figures))._replace(least=-inf, most=inf))
+        return 0
     missed = 0
     for figure in figures:
         print(figure, flush=True)

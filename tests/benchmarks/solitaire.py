@@ -16,7 +16,7 @@ from app.coach.solitaire.techniques import Tier
 from app.engine import Layout, Refusal, Rules
 from app.engine.solitaire import Piece, Solitaire
 from app.solver.solitaire import solutions
-from tests.benchmarks.figures import SEED, Figure, report
+from tests.benchmarks.figures import SEED, SMALL_HELP, Figure, report
 from tests.solitaire.puzzles import bare_puzzle, made, random_puzzle, steps_through
 
 _EACH = 20
@@ -77,7 +77,9 @@ def main() -> int:
     parser = argparse.ArgumentParser("python -m tests.benchmarks.solitaire", description=__doc__)
     shape = '{"puzzles": [{"puzzle": ...}]}, each as the API takes it'
     parser.add_argument("file", nargs="?", type=Path, help=f"puzzles of your own: {shape}")
-    return report(figures(parser.parse_args().file))
+    parser.add_argument("--small", action="store_true", help=SMALL_HELP)
+    options = parser.parse_args()
+    return report(figures(options.file), options.small)
 
 
 if __name__ == "__main__":

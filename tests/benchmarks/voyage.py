@@ -1,4 +1,4 @@
-"""Every stage of the voyage, tried by simulated players. It prints the table in docs/voyage.md."""
+"""Every stage of the voyage, tried by simulated players. docs/coach.md gives the method."""
 
 import argparse
 import sys

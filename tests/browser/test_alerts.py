@@ -16,12 +16,17 @@ from tests.support.push import PushService
 from tests.support.server import wait_until
 
 SUBSCRIBING = """(({ endpoint, ...keys }) => {
-  const subscription = { toJSON: () => ({ endpoint, keys }), unsubscribe: () => delete localStorage.pushKey };
+  const unsubscribe = () => delete localStorage.pushKey;
+  const subscription = { toJSON: () => ({ endpoint, keys }), unsubscribe };
   PushManager.prototype.getSubscription = async () => localStorage.pushKey && subscription;
-  PushManager.prototype.subscribe = async (options) => (localStorage.pushKey = options.applicationServerKey) && subscription;
+  PushManager.prototype.subscribe = async ({ applicationServerKey }) => {
+    localStorage.pushKey = applicationServerKey;
+    return subscription;
+  };
 })(%s)"""
 AN_IPHONE = """delete window.PushManager;
-Object.defineProperties(navigator, { standalone: { value: false }, maxTouchPoints: { value: 5 } });"""
+navigator.standalone = false;
+Object.defineProperty(navigator, "maxTouchPoints", { value: 5 });"""
 HIDE = """() => {
   Object.defineProperty(document, "hidden", { value: true, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));

@@ -16,7 +16,8 @@ KEPT = """async () => {
     const cache = await caches.open(name);
     for (const request of await cache.keys()) {
       const { pathname } = new URL(request.url);
-      kept[pathname] = pathname.startsWith("/static/") ? "" : await (await cache.match(request))?.text();
+      const isFile = pathname.startsWith("/static/");
+      kept[pathname] = isFile ? "" : await (await cache.match(request))?.text();
     }
   }
   return kept;

@@ -16,12 +16,15 @@ from app.storage.restore import restore
 from tests.hosting.unprivileged import USER
 from tests.storage.helpers import SQLITE_SAMPLE
 from tests.support.api import Seat, api_client, refusal
+from tests.support.manual import documented
 from tests.support.redis import RedisServer
 from tests.support.server import COMMAND, PATIENCE, ROOT, Server, complaint, environment, wait_until
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX permissions and a shell")
 
 UNPRIVILEGED = (sys.executable, "-m", "tests.hosting.unprivileged")
+IN_DOCKER = documented("docs/backups.md", "docker")
+[REDIS_BACKUP] = documented("docs/backups.md", "(umask")
 
 
 def as_dockers_user():
@@ -38,13 +41,6 @@ def volume():
 
 def store_in(folder):
     return f"sqlite:///{folder}/games.sqlite3"
-
-
-def documented(words):
-    """The manual's shell block that holds these words."""
-    page = (ROOT / "docs/backups.md").read_text(encoding="utf-8")
-    [block] = [one for one in re.findall(r"```sh\n(.*?)```", page, re.DOTALL) if words in one]
-    return block
 
 
 def run(*command, settings=None, **options):
@@ -143,12 +139,12 @@ def assert_private(folder):
     assert {stat.S_IMODE(file.stat().st_mode) for file in folder.iterdir()} == {0o600}
 
 
-def test_the_documented_restore(tmp_path):
+def test_a_restore_keeps_the_old_store(tmp_path):
     data, copy = tmp_path / ".local/share/sea-battle", tmp_path / "games-backup.sqlite3"
     with Server(store_in(data)) as server, api_client(server.url) as api:
         seat, saved = back_up_in_mid_battle(server, api, store_in(data), copy)
         settings = {"SEA_BATTLE_STORE": store_in(data), "PYTHONPATH": str(ROOT)}
-        line = documented("restore games").replace("sea-battle", shlex.join(COMMAND))
+        line = shlex.join([*COMMAND, "restore", copy.name])
         said = run("sh", "-c", line, settings=settings, cwd=tmp_path, umask=0, check=True).stdout
         server.start()
         assert seat.view() == saved
@@ -160,18 +156,31 @@ def test_the_documented_restore(tmp_path):
         assert len(seat.view()["your_volleys"]) == len(saved["your_volleys"]) + 1
 
 
-def test_the_documented_restore_as_dockers_user(volume, tmp_path):
-    arguments = re.search("docker run .* sea-battle (restore .*)", documented("docker run"))[1]
-    line = f"{shlex.join(UNPRIVILEGED)} {arguments}"
-    store, copy = store_in(volume), tmp_path / "games-backup.sqlite3"
-    with Server(store, command=UNPRIVILEGED) as server, api_client(server.url) as api:
-        seat, saved = back_up_in_mid_battle(server, api, store, copy)
-        settings = {"SEA_BATTLE_STORE": store, "PYTHONPATH": str(ROOT)}
-        run("sh", "-c", line, settings=settings, cwd=tmp_path, umask=0, check=True)
+def test_the_documented_commands_as_dockers_user(volume, tmp_path):
+    """The test does Docker's part. The container's /tmp is a folder in its volume."""
+    *backing_up, stop, restoring, start, prefix = IN_DOCKER
+    settings = {"SEA_BATTLE_STORE": store_in(volume), "PYTHONPATH": str(ROOT)}
+
+    def in_the_container(line):
+        line = line.replace("/tmp/", f"{volume}/").replace("docker cp sea-battle:", "cp ")
+        line = re.sub("^docker (exec|run --rm -i -v sea-battle:/data) sea-battle ", "", line)
+        line = re.sub("^sea-battle", shlex.join(UNPRIVILEGED), line)
+        return run("sh", "-c", line, settings=settings, cwd=tmp_path, umask=0, check=True).stdout
+
+    assert (stop, start) == ("docker stop sea-battle", "docker start sea-battle")
+    with Server(store_in(volume), command=UNPRIVILEGED) as server, api_client(server.url) as api:
+        seat = Seat.in_battle(api, rules="paper")
+        saved = seat.fire_next(seat.view())
+        for line in backing_up:
+            in_the_container(line)
+        seat.fire_next(saved)
+        server.kill()  # leaves a log that the restore must not apply
+        in_the_container(restoring)
         server.start()
         assert seat.view() == saved
         seat.fire_next(saved)
         assert_private(volume)
+        assert "Last visit" in in_the_container(f"{prefix} sea-battle recover")
 
 
 def test_a_restore_by_root_leaves_the_files_to_the_servers_user(volume):
@@ -195,6 +204,7 @@ def test_with_redis_the_backup_says_what_to_run_and_the_documented_restore_works
     with redis_server.game_server() as server, api_client(server.url) as api:
         seat = Seat.in_battle(api)
         line = complaint("backup", restored / "unused", SEA_BATTLE_STORE=redis_server.url)
+        assert line.partition("run: ")[2] == REDIS_BACKUP.replace("games-backup.rdb", "FILE")
         advice = line.partition("run: ")[2].replace("HOST", "127.0.0.1")
         advice = advice.replace("PORT", str(redis_server.port)).replace("FILE", "dump.rdb")
         redis_server.client.config_set("repl-diskless-sync-delay", 0)

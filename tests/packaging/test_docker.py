@@ -13,12 +13,14 @@ import httpx
 import pytest
 import yaml
 
-from tests.packaging.manual import nginx_with_tls, samples
+from tests.packaging.proxies import nginx_with_tls
 from tests.support.api import Seat, api_client
+from tests.support.manual import documented, samples
 from tests.support.redis import PATIENT_COMMAND, RedisServer
 from tests.support.server import Server, wait_until
 
 GATEWAYS = "172.17.0.1", "172.31.0.1", "192.168.0.1", "192.168.240.1"  # the default pools' ends
+[DOCKER_RUN] = documented("docs/hosting.md", "docker run")
 PLAYER = "127.0.0.7"
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it needs all of 127.0.0.0/8")
@@ -62,8 +64,7 @@ def assert_each_sees_the_player(api, servers):
 
 
 def test_one_container(tmp_path):
-    [command] = (text for text in samples("sh") if "docker run" in text and "PROXIES" in text)
-    words = shlex.split(command.replace("\\\n", ""))
+    words = shlex.split(DOCKER_RUN)
     settings = dict(words[at + 1].split("=") for at, word in enumerate(words) if word == "-e")
     container = words[words.index("-p") + 1], settings
     with behind_nginx(tmp_path, samples("nginx")[0], [container]) as (api, servers):
@@ -72,8 +73,10 @@ def test_one_container(tmp_path):
 
 
 def test_compose_serves_a_game_that_outlives_its_redis(tmp_path):
-    [example], (sample, upstream) = samples("yaml"), samples("nginx")
-    sample = upstream + sample[sample.index("server {") :]
+    [example], [sample] = samples("yaml"), samples("nginx")
+    sample = sample.replace(
+        "server 127.0.0.1:8000;", "server 127.0.0.1:8001; server 127.0.0.1:8002;"
+    )
     services = yaml.safe_load(example.replace("${REDIS_PASSWORD:?}", "lilypad"))["services"]
     _, *options = services.pop("redis")["command"].split()
     with RedisServer(tmp_path, *options, password="lilypad") as redis:

@@ -5,16 +5,26 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support.api import Seat, api_client, refusal
-from tests.support.server import ROOT, Server, environment
+from tests.packaging.installs import (
+    LIBRARIES,
+    assert_serves_the_game,
+    copy_of_the_checkout,
+    elsewhere,
+    run,
+    shell,
+)
+from tests.support.manual import documented
+from tests.support.server import ROOT, Server
 
-_UNTRACKED = shutil.ignore_patterns(".git", ".venv", ".*_cache", ".hypothesis", "__pycache__")
+WITHOUT_MAKE = documented("README.md", "python3 -m venv", ".venv/bin/")
+[DOCKER_BUILD] = documented("docs/hosting.md", "docker build")
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="the commands need a POSIX shell")
 
 
 @pytest.fixture(autouse=True)
@@ -23,69 +33,17 @@ def compile_once(monkeypatch):
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
 
 
-def run(*command, folder, **settings):
-    env = environment(PIP_RETRIES="1", **settings)
-    finished = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
-    if finished.returncode and "NewConnectionError" in finished.stderr:
-        pytest.skip("installing the package needs the network")
-    assert finished.returncode == 0, finished.stdout + finished.stderr
-
-
-def install(source, folder):
-    """Into a new environment, with only the declared dependencies. Returns the command."""
-    run(sys.executable, "-m", "venv", "--without-pip", "venv", folder=folder)
-    scripts = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
-    python = shutil.which("python", path=scripts)
-    options = "--no-compile", "--constraint", ROOT / "constraints.txt"
-    run(sys.executable, "-m", "pip", "--python", python, "install", *options, source, folder=folder)
-    return shutil.which("sea-battle", path=scripts)
-
-
-def elsewhere(tmp_path):
-    """A working folder with somebody else's `app` package in it."""
-    (tmp_path / "elsewhere/app").mkdir(parents=True)
-    (tmp_path / "elsewhere/app/__init__.py").write_text("raise SystemExit('the wrong app')")
-    return tmp_path / "elsewhere"
-
-
-def assert_serves_the_game(server):
-    with api_client(server.url) as api:
-        page = api.get(f"{server.url}/").raise_for_status().text
-        assert "Start battle" in page
-        assets = set(re.findall(r'(?:src|href)="(/static/[^"#]+)', page))
-        assert {".css", ".js"} <= set(re.findall(r"\.\w+", " ".join(assets)))
-        for asset in assets:
-            api.get(server.url + asset).raise_for_status()
-        seat = Seat.in_battle(api, opponent="master", first="opponent")  # needs a worker process
-        assert seat.do("fire", squares=["A1"])["their_volleys"]
-        assert refusal(seat.send("fire", squares=["A1"])) == (409, "already_fired")
-
-
-def test_the_wheel(tmp_path):
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", ROOT, folder=tmp_path)
-    [wheel] = tmp_path.glob("sea_battle-*-py3-none-any.whl")
-    command = install(wheel, tmp_path)
-    with Server("memory://", command=[command], folder=elsewhere(tmp_path)) as server:
-        assert_serves_the_game(server)
-    run(command, "arena", "--rules", "lake", "--level", "easy", "--games", "2", folder=tmp_path)
-
-
-def test_a_git_url(tmp_path):
-    """The working tree is committed afresh, so that this tests today's files and .gitignore."""
-    repository = shutil.copytree(ROOT, tmp_path / "repository", ignore=_UNTRACKED)
-    git = "git -c user.name=Hop -c user.email=hop@example.org -c commit.gpgsign=false"
-    for step in ("init", "add .", "commit --no-verify --message=Everything"):
-        run(*git.split(), *step.split(), folder=repository)
-    command = install(f"git+{repository.as_uri()}", tmp_path)
-    shutil.rmtree(repository / "templates")
-    with Server("memory://", command=[command], folder=elsewhere(tmp_path)) as server:
+def test_the_readmes_lines_without_make(tmp_path):
+    checkout, (*install, program) = copy_of_the_checkout(tmp_path), WITHOUT_MAKE
+    shell(*install, folder=checkout, **LIBRARIES)
+    shutil.rmtree(checkout / "templates")  # the installed package must have its own
+    with Server("memory://", LIBRARIES, [checkout / program], elsewhere(tmp_path)) as server:
         assert_serves_the_game(server)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="the Dockerfile's steps need a POSIX shell")
 def test_a_rehearsal_of_the_dockerfile(tmp_path):
     """Its own lines run without Docker, with its folders moved under a scratch root."""
-    text = (ROOT / "Dockerfile").read_text().replace("\\\n", "")
+    text = (ROOT / DOCKER_BUILD.split()[-1] / "Dockerfile").read_text().replace("\\\n", "")
     text = re.sub(r"/(src|data|opt/sea-battle)\b", rf"{tmp_path}/\1", text)
     build, image = (
         [line.split(" ", 1) for line in stage.splitlines() if " " in line]

@@ -1,8 +1,9 @@
 """The manual's nginx sample, and a common one that is not, in a real nginx."""
 
-from tests.packaging.manual import nginx, nginx_with_tls, samples
+from tests.packaging.proxies import nginx, nginx_with_tls
 from tests.pages.visitor import Visitor, field, words
 from tests.support.api import Seat, api_client
+from tests.support.manual import samples
 from tests.support.server import Server, free_port
 
 

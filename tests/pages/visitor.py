@@ -28,7 +28,7 @@ def words(page):
 
 
 class Visitor(httpx.Client):
-    def __init__(self, url, token=None):
+    def __init__(self, url, token=None, **options):
         """A seat's API token serves as a player's cookie. Certificates are slow to load."""
         cookies = {"sea_battle_player": token} if token else None
         super().__init__(
@@ -38,11 +38,12 @@ class Visitor(httpx.Client):
             timeout=PATIENCE,
             trust_env=False,
             verify=False,
+            **options,
         )
 
     @property
     def secret(self):
-        return next(each.value for each in self.cookies.jar if each.name == "sea_battle_player")
+        return next(each.value for each in self.cookies.jar if "sea_battle_player" in each.name)
 
     def start(self, rules="lake", level="easy", **fields):
         """The battle page."""

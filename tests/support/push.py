@@ -1,6 +1,6 @@
 """A stand-in for a push service on loopback, and the browser's side of a subscription.
 
-It decrypts and checks signatures by RFC 8291 and 8292, with none of the server's libraries for them.
+It decrypts and checks signatures by RFC 8291 and 8292, without http-ece or py-vapid.
 """
 
 import base64

@@ -54,7 +54,7 @@ class PushSubscription(BaseModel):
 class PushSubscriptions(Document):
     """The devices on which a player has switched alerts on. Its id is the player's.
 
-    Each goes with its device, and the whole of it 400 days after any was last used.
+    Each goes with its device, and the whole is deleted 400 days after any was last used.
     """
 
     kind: ClassVar[str] = "push-subscriptions"

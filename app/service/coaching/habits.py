@@ -29,7 +29,11 @@ class LakeMemory(NamedTuple):
 
 
 class PlayerHabits(Document):
-    """Its id is the player's."""
+    """Master's memory of each lake, his last remarks and the player's switch for it.
+
+    Its id is the player's. It is deleted 400 days after their last game, and erasing the record
+    clears the memory.
+    """
 
     kind: ClassVar[str] = "habits"
     switched_on: bool = True

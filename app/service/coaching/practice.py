@@ -49,7 +49,10 @@ class PracticeLevel(NamedTuple):
 
 
 class PracticeProgress(Document):
-    """Its id is the player's."""
+    """A player's grades, up to 30 mistakes and last 100 puzzles. Its id is the player's.
+
+    It is deleted with the record, or after 400 unused days.
+    """
 
     kind: ClassVar[str] = "practice"
     mode: PracticeMode = PracticeMode.SINGLE  # the last that was practised

@@ -23,7 +23,10 @@ class Weakness(NamedTuple):
 
 
 class SlipLog(Document):
-    """Its id is the player's. It keeps some games to spare, as a merge may take one away."""
+    """What each kind of mistake cost in a player's last 40 reviewed games. Its id is the player's.
+
+    It keeps some games to spare, as a merge may take one away. It is deleted with the record.
+    """
 
     kind: ClassVar[str] = "slips"
     games: tuple[GameCosts, ...] = ()  # newest first

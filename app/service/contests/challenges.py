@@ -28,7 +28,10 @@ class ChallengeEntry(NamedTuple):
 
 
 class Challenge(Document):
-    """Its id is all that the link holds."""
+    """A fleet, its maker, and how many have taken it. Its id is all that the link holds.
+
+    It is deleted by its maker, with their record, or 60 days after it was made or last taken.
+    """
 
     kind: ClassVar[str] = "challenge"
     fleet: SharedFleet

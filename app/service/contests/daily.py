@@ -29,7 +29,10 @@ FLEET_PREFIX = "daily."  # and then the date
 
 
 class Secret(Document):
-    """Each date's fleet is drawn from it."""
+    """128 random bits, kept for good. Whoever reads the store can work out coming daily fleets.
+
+    A date's fleet is a shuffle seeded with the HMAC-SHA-256 of the date under it.
+    """
 
     kind: ClassVar[str] = "daily-secret"
     id: str = "site"
@@ -37,7 +40,10 @@ class Secret(Document):
 
 
 class DailyLake(Document):
-    """Its id is the date. It is made by the first attack, and kept for good."""
+    """A date's rules, fleet and par, written out so that no later release moves them.
+
+    Its id is the date. It is made by the first attack, and kept for good.
+    """
 
     kind: ClassVar[str] = "daily-lake"
     fleet: SharedFleet
@@ -52,7 +58,11 @@ class DailyLake(Document):
 
 
 class Histogram(Document):
-    """Its id is the date. Its size depends on the lake, not on the number of players."""
+    """How many players needed each number of volleys, with 0 for giving up. Its id is the date.
+
+    Its size depends on the lake, not on the number of players. It names nobody, so it is kept for
+    good, with the counts of erased players.
+    """
 
     kind: ClassVar[str] = "daily-histogram"
     players: dict[int, int] = {}  # noqa: RUF012  # by their volleys

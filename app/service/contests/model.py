@@ -88,7 +88,9 @@ class Attack(Value):
 class Encounter(Document):
     """A player has hidden a fleet, attacked it or been shown it. Its id is `PLAYER.FLEET`.
 
-    Erasing the record takes the attack and leaves the rest, or it would give a second try.
+    If they first met it by attacking, it has that contest, game and result. Erasing the record
+    takes the attack and leaves the rest, or it would give a second try. It is deleted once its game
+    has gone and the player has stayed away for 400 days.
     """
 
     kind: ClassVar[str] = "encounter"

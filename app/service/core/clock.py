@@ -22,6 +22,11 @@ def system_time() -> float:
 
 
 class Uptime(Document):
+    """The last second at which a server was alive while a clock ran, and the total downtime.
+
+    There is one, which is kept for good.
+    """
+
     kind: ClassVar[str] = "uptime"
     id: str = "servers"
     last_beat: float | None = None

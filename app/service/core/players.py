@@ -36,7 +36,11 @@ class Player:
 
 
 class Device(Document):
-    """Its id is the hash of a secret. Without one, that hash is itself the player's id."""
+    """The player that a cookie or token belongs to. Its id is the hash of that secret.
+
+    Without one, that hash is itself the player's id. A removed device keeps it, so that its secret
+    stays useless. It is deleted when its player is erased, or by `DeviceExpiry`.
+    """
 
     kind: ClassVar[str] = "device"
     player: str

@@ -144,7 +144,10 @@ class Subscriptions:
 
 
 class Present(Document):
-    """Who is at one place, by server. Only a shared store holds these."""
+    """Who is at one place, by server. Its id is the place.
+
+    Only a shared store holds these. It is deleted when the last one leaves.
+    """
 
     kind: ClassVar[str] = "present"
     by_server: dict[str, frozenset[str]] = {}  # noqa: RUF012
@@ -155,7 +158,10 @@ class Present(Document):
 
 
 class Leases(Document):
-    """Until when each server that has subscribers counts as alive."""
+    """Until when each server that has subscribers counts as alive.
+
+    A shared store holds one, for good.
+    """
 
     kind: ClassVar[str] = "leases"
     id: str = "servers"

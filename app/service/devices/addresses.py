@@ -6,6 +6,8 @@ from app.service.core import Document
 
 
 class ServerAddress(Document):
+    """The address at the last start. There is one, which is kept for good."""
+
     kind: ClassVar[str] = "address"
     id: str = "server"
     url: str = ""  # with no port, which a cookie ignores

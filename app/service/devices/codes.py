@@ -1,11 +1,21 @@
-"""Codes that people copy by eye: a short one to add a device, and a long one to keep."""
+"""Codes that people copy by eye: a short one to add a device, and a long one to keep.
+
+Both are drawn evenly, and only their SHA-256 is stored. The chances of guessing one:
+
+                              Device code (20¹² = 4.1 × 10¹⁵)    Recovery code (20²⁴ = 1.7 × 10³¹)
+One address, one server       1 in 10¹⁴ in its ten minutes       1 in 10²¹ in a year
+10,000 guesses a second       Of 100 open, one in 130 years      Of a million, one in 5 × 10¹³ years
+A stolen store, 10¹² a second 15% in its ten minutes             Of a million, one in 500,000 years
+
+A guessed device code gives only a question on the owner's screen. A recovery code gives the player.
+"""
 
 import hmac
 
 from app.engine import Malformed
 from app.service.core.keys import tidy_code
 
-# No two look alike, and with no vowel they spell no word. docs/hosting.md has the guessing sums.
+# No two look alike, and with no vowel they spell no word.
 ALPHABET = "CDFHJKMNPRTWXY234679"
 LINK_LENGTH = 12
 RECOVERY_LENGTH = 24

@@ -19,7 +19,7 @@ from app.service.games.records import Records
 
 
 class Erasure(Document):
-    """Its id is the player's."""
+    """An erasure that is under way. Its id is the player's, and it is deleted when that is done."""
 
     kind: ClassVar[str] = "erasure"
     earlier_ids: tuple[str, ...] = ()  # of players who were still being merged into this one

@@ -32,7 +32,10 @@ class KnownCode(NamedTuple):
 
 
 class Keyring(Document):
-    """Its id is the player's. A player with one device and no recovery code needs none."""
+    """A player's devices, and the hashes of their recovery codes. Its id is the player's.
+
+    A player with one device and no code needs none. It is deleted with their last way in.
+    """
 
     kind: ClassVar[str] = "keyring"
     devices: tuple[KnownDevice, ...] = ()  # oldest first
@@ -55,7 +58,11 @@ class Keyring(Document):
 
 
 class Recovery(Document):
-    """Its id is the hash of a recovery code."""
+    """The player that a recovery code opens. Its id is the hash of the code.
+
+    One that the host has made is due at once, and a server then adds it to the keyring. It is
+    deleted when the code is replaced or cancelled.
+    """
 
     kind: ClassVar[str] = "recovery"
     player: str

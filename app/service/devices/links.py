@@ -20,7 +20,10 @@ class Guest(NamedTuple):
 
 
 class Link(Document):
-    """Its id is the hash of the code."""
+    """The device that shows a code, and the one that entered it. Its id is the hash of the code.
+
+    It is deleted after ten minutes.
+    """
 
     kind: ClassVar[str] = "device-link"
     host: str  # the device that shows the code

@@ -29,7 +29,10 @@ _RECENT_SECONDS = 3 * DAY  # longer than a date is today anywhere
 
 
 class Merge(Document):
-    """Its id is that of the player who leaves."""
+    """A merge that is under way. Its id is that of the player who leaves.
+
+    It is deleted after its last sweep, some twelve minutes later.
+    """
 
     kind: ClassVar[str] = "merge"
     into: str

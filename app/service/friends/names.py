@@ -8,7 +8,10 @@ from app.service.games.games import tidy_name
 
 
 class Name(Document):
-    """Its id is the player's."""
+    """The name that a player last typed for friends. Its id is the player's.
+
+    It is deleted with the record, or after 400 days.
+    """
 
     kind: ClassVar[str] = "name"
     name: str = ""

@@ -38,7 +38,10 @@ class Rematch(StrEnum):
 
 
 class CalledOff(Document):
-    """It tells of a game that was declined, called off or given a new invitation. It has its id."""
+    """What became of a game that was declined, called off or given a new invitation.
+
+    Its id is the game's. It knows the players only by hashes, and is deleted after 30 days.
+    """
 
     kind: ClassVar[str] = "closed-offer"
     rematch_of: str | None

@@ -17,6 +17,11 @@ ChangeHandler: TypeAlias = Callable[[Transaction, Match | None, Match], Awaitabl
 
 
 class GameEnded(Document):
+    """A game's end that one follower has yet to hear of. Its id is `GAME.FOLLOWER`.
+
+    It is deleted by the follower's commit.
+    """
+
     kind: ClassVar[str] = "game-ended"
     follower: str
     game_id: str

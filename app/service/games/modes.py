@@ -37,7 +37,7 @@ class Mode(NamedTuple):
     feature: str = ""  # it is stored, so keep it. Empty for a game that a player makes directly
     hints: bool = False
     rematch: bool = False
-    new_invitation: bool = False
+    new_invitation: bool = False  # the host may replace the link
     reminders: bool = False  # alerts and Tell Ben reach the other player outside the game
     call_off: bool = False  # before the battle
     abandon: bool = False  # after a week without a move

@@ -31,7 +31,10 @@ _LOOK_AGAIN_DAYS = 30
 
 
 class Archive(Document):
-    """What is left of a player's expired games, besides their totals. Its id is the player's."""
+    """The time and Skill of a player's expired games. Its id is the player's.
+
+    It is deleted with the totals, 400 days after the last game, once none is left.
+    """
 
     kind: ClassVar[str] = "archive"
     last_game: float = 0.0

@@ -24,7 +24,10 @@ _USUAL_AXES = Rules().axes().items()
 
 
 class Totals(Document):
-    """Its id is the player's and a hash of the rules."""
+    """A player's running totals, bests and latest games under one rule set.
+
+    Its id is the player's and a hash of the rules. It is deleted with the record or the `Archive`.
+    """
 
     kind: ClassVar[str] = "totals"
     axes: dict[str, Any]

@@ -53,7 +53,11 @@ class Round(Value):
 
 
 class Room(Document):
-    """Its id is its code. It holds a race's fleet, so pages are given a `RoomView`."""
+    """A room's host, settings, names and latest round. Its id is its code.
+
+    It holds a race's fleet, so pages are given a `RoomView`. It is deleted by its host, or after 30
+    days without use.
+    """
 
     kind: ClassVar[str] = "room"
     host: str  # a player's id
@@ -138,7 +142,10 @@ class MemberGame(Value):
 
 
 class Member(Document):
-    """Someone in a room, or at its door. Its id is the room's code, a dot and its number."""
+    """Someone in a room or at its door, with their game and result in each round.
+
+    Its id is the room's code, a dot and its number. It is deleted with the room.
+    """
 
     kind: ClassVar[str] = "member"
     player: str | None  # None once merged into a player who was a member already

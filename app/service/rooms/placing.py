@@ -11,7 +11,7 @@ PLACING_SECONDS = 60
 
 
 class PlacingDeadline(Document):
-    """Its id is the duel's."""
+    """When a duel's minute for placing boats ends. Its id is the duel's, and it is deleted then."""
 
     kind: ClassVar[str] = "placing"
     ends: float  # in running time

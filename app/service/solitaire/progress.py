@@ -26,7 +26,11 @@ class Help(StrEnum):
 
 
 class SolitaireProgress(Document):
-    """Its id is the player's and a hash of the puzzle. Marks are written as in `sheets.py`."""
+    """One player's marks, bookmark, time and hints on one puzzle, written as in `sheets.py`.
+
+    Its id is the player's and a hash of the puzzle. It is deleted with the record, or 400 days
+    after its last change.
+    """
 
     kind: ClassVar[str] = "solitaire"
     code: str
@@ -148,7 +152,10 @@ class SolitaireProgress(Document):
 
 
 class SolitaireDays(Document):
-    """Its id is the player's. It outlasts the marks, since the streak depends on it."""
+    """How each daily puzzle went for a player. Its id is the player's.
+
+    It outlasts the marks, since the streak depends on it. It is deleted with the record.
+    """
 
     kind: ClassVar[str] = "solitaire-days"
     days: dict[date, DayOutcome] = {}  # noqa: RUF012

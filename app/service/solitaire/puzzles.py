@@ -25,7 +25,10 @@ _MOST_CACHED = 512
 
 
 class DailySolitaire(Document):
-    """Its id is the date. The first mark by anyone stores it, so that no release changes it."""
+    """The code of a date's puzzle. Its id is the date.
+
+    The first mark by anyone stores it for good, so that no release changes it.
+    """
 
     kind: ClassVar[str] = "daily-solitaire"
     code: str

@@ -22,7 +22,10 @@ class Try(NamedTuple):
 
 
 class Logbook(Document):
-    """Its id is the player's. Stages go by name, so that they can be moved in a later release."""
+    """A player's stars, tries and rewards. Its id is the player's.
+
+    Stages go by name, so that they can be moved in a later release. It is deleted with the record.
+    """
 
     kind: ClassVar[str] = "voyage"
     stars: dict[str, int] = {}  # noqa: RUF012

@@ -1,6 +1,6 @@
 """What uvicorn has no option for: limits on headers, pipelining and stalls, and declining upgrades.
 
-Its h11 parser limits headers and declines upgrades, but makes a tap much dearer. So this extends
+Its h11 parser limits headers and declines upgrades, but makes a tap 18% dearer. So this extends
 its httptools protocol, through the callbacks of `asyncio.Protocol` and of httptools. Of uvicorn's
 internals it uses only `parser`, `url`, `headers`, `cycle`, `cycle.response_started` and
 `on_response_complete`. The tests in tests/hosting fail if one of them changes.

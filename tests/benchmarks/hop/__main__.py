@@ -6,7 +6,7 @@ docs/hop.md gives the method. `strength`, `worst_fleet` and `memory` take long, 
 import argparse
 import sys
 
-from tests.benchmarks.figures import report
+from tests.benchmarks.figures import SMALL_HELP, report
 from tests.benchmarks.hop.accuracy import accuracy
 from tests.benchmarks.hop.hiding import hiding
 from tests.benchmarks.hop.memory import memory
@@ -20,7 +20,9 @@ PARTS = {part.__name__: part for part in (speed, accuracy, hiding, strength, wor
 def main() -> int:
     parser = argparse.ArgumentParser("python -m tests.benchmarks.hop", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=["speed", "accuracy", "hiding"])
-    return report(figure for name in parser.parse_args().only for figure in PARTS[name]())
+    parser.add_argument("--small", action="store_true", help=SMALL_HELP)
+    options = parser.parse_args()
+    return report((figure for name in options.only for figure in PARTS[name]()), options.small)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,10 @@
 """Does a long record cost more? The pages of a player with 5,000 games, over one with 500."""
 
+import time
 from random import Random
 from typing import NamedTuple
+
+import httpx
 
 from app.engine.presets import DEFAULT_RULES
 from app.hop import Level
@@ -10,7 +13,16 @@ from app.service.core.batches import transact_each
 from app.service.games.games import new_seat
 from app.service.games.match import Match
 from app.service.service import Service
-from tests.benchmarks.server.gauges import Row, Tally, game_server, new_store, part, sized
+from tests.benchmarks.server.gauges import (
+    MB,
+    Row,
+    Tally,
+    game_server,
+    new_store,
+    part,
+    resident_bytes,
+    sized,
+)
 from tests.benchmarks.server.wire import Answer, Wire, cookie_of
 
 SHORT, LONG = 500, 5_000  # games
@@ -44,6 +56,26 @@ async def records() -> list[Row]:
                     long.against(short, f"{name}: CPU at {LONG:,} games over {SHORT}", MOST_RATIO)
                 )
     return rows
+
+
+@part
+async def download() -> list[Row]:
+    with new_store() as store:
+        veteran = await store_record(store, games := sized(LONG, 50))
+        with game_server(store) as server:
+            async with httpx.AsyncClient(base_url=server.url, trust_env=False) as client:
+                before, began, sizes = resident_bytes(server), time.monotonic(), []
+                headers, most = {"Cookie": veteran.cookie}, 0
+                async with client.stream("GET", "/games.json", headers=headers) as answer:
+                    async for chunk in answer.aiter_bytes():
+                        sizes.append((time.monotonic() - began, len(chunk)))
+                        most = max(most, resident_bytes(server))
+    size = sum(length for _, length in sizes)
+    detail = f"{size / MB:.0f} MB in {sizes[-1][0]:.1f} s"
+    return [
+        Row(f"The first of {games:,} games arrives after", 1000 * sizes[1][0], "ms", None, detail),
+        Row("The server's growth in memory / the file's size", (most - before) / size, "×", 0.25),
+    ]
 
 
 async def _load(port: int, path: str, cookie: str) -> list[Answer]:

@@ -21,37 +21,37 @@ from app.web.pages.core.waiting import waiting_for
 
 _FRAME_SECONDS = 1.0  # a page that needs no store does not wait for one
 
-# A template draws one with `slot("result_card")`. docs/architecture.md says where each is.
+# A template draws one with `slot("result_card")`.
 GameSlot: TypeAlias = Literal[
-    "head",
-    "header",
-    "menu",
-    "live",
-    "setup_notice",
-    "decline",
-    "give_up",
-    "battle_tools",
-    "battle_links",
-    "battle_note",
-    "result_card",
-    "result_praise",
-    "result_next",
-    "result_note",
-    "result_share",
-    "review_next",
-    "review_live",
+    "head",  # of a game's page
+    "header",  # its top bar
+    "menu",  # the foot of its menu
+    "live",  # in place of the game's own event stream
+    "setup_notice",  # on the screen for placing boats
+    "decline",  # there, in place of Call off: a dialog with the id `decline`
+    "give_up",  # in the Give up question
+    "battle_tools",  # the battle's bar
+    "battle_links",  # under the faces for a friend
+    "battle_note",  # over a battle by link
+    "result_card",  # in place of the result's figures and buttons
+    "result_praise",  # under its figures
+    "result_next",  # in place of its Play again
+    "result_note",  # a line under its buttons
+    "result_share",  # behind its Share button
+    "review_next",  # the review's way on
+    "review_live",  # its event stream
 ]
 PageSlot: TypeAlias = Literal[
-    "settings",
-    "header",
-    "awaits",
-    "doors",
-    "my_games",
-    "record",
-    "clock_note",
-    "own_challenge",
-    "puzzle_card",
-    "puzzle_note",
+    "settings",  # in the menu of every page but a newcomer's first
+    "header",  # the first screen's top bar
+    "awaits",  # the banner over its lake
+    "doors",  # its row of doors
+    "my_games",  # under the games under way
+    "record",  # in My record
+    "clock_note",  # beside the choice of a clock, and in an invitation with a long one
+    "own_challenge",  # under a challenge's link, for its maker
+    "puzzle_card",  # in place of a solitaire result's figures and buttons
+    "puzzle_note",  # under them
 ]
 
 

@@ -85,7 +85,8 @@ async function keepInStep() {
 
 async function closeAlertsOfThisPage() {
   if (document.hidden) return;
-  for (const alert of await (await registration()).getNotifications()) if (alert.data === location.pathname) alert.close();
+  const isErased = document.querySelector("[data-erased]"); // they may hold friends' names
+  for (const alert of await (await registration()).getNotifications()) if (isErased || alert.data === location.pathname) alert.close();
 }
 
 on("click", "#alerts button", (_, event) => {
@@ -98,6 +99,11 @@ on("click", "[data-alerts-on]", () => change(switchOn, form.dataset.failed));
 on("click", "button[data-alerts-later]", () => {
   withStorage(() => (localStorage.alertsLater = Date.now() + NOT_NOW_MS));
   root.toggleAttribute("data-alerts-later", true);
+});
+
+// Without this the server sends an alert once the page has gone, as its news may never have come.
+document.addEventListener("news", ({ detail: { confirm } }) => {
+  if (confirm && !document.hidden) fetch(confirm, { method: "POST", keepalive: true }).catch(() => {});
 });
 
 show();

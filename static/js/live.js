@@ -52,8 +52,8 @@ function connect() {
 
 function attempt() {
   attemptedAt = performance.now();
-  const query = [...pace.query, ...(document.hidden ? ["hidden"] : [])].join("&");
-  const source = Object.assign(new EventSource(address + (query && `?${query}`)), { attemptedAt });
+  const query = [...pace.query, document.hidden ? "hidden" : "confirms"].join("&");
+  const source = Object.assign(new EventSource(`${address}?${query}`), { attemptedAt });
   sources.push(source);
   source.onmessage = ({ data }) => {
     for (const other of sources) if (other !== source) other.close();

@@ -10,6 +10,9 @@ addEventListener("activate", (event) => event.waitUntil(Promise.all([registratio
 
 addEventListener("fetch", (event) => {
   const { request } = event;
+  // Another site's form must reach the server as that site's, so it is not passed on from here.
+  const isOurForm = request.method === "POST" && request.mode === "navigate" && request.referrer.startsWith(`${location.origin}/`);
+  if (isOurForm) event.respondWith(answerTo(request));
   if (request.method !== "GET") return;
   if (request.mode === "navigate") event.respondWith(pageFor(event));
   else if (new URL(request.url).pathname.startsWith("/static/")) event.respondWith(kept(request).then((file) => file ?? fetch(request)));
@@ -21,6 +24,12 @@ async function pageFor({ request, preloadResponse }) {
   const answer = await Promise.race([asked.catch(() => null), tooLong]);
   if (answer && !PROXY_ERRORS.includes(answer.status)) return answer;
   return (await kept(request)) ?? (await kept("/offline")) ?? asked;
+}
+
+/** A form that cannot be sent goes back to its page, for which the offline page then waits. */
+async function answerTo(form) {
+  const answer = await fetch(form).catch(() => null);
+  return answer && !PROXY_ERRORS.includes(answer.status) ? answer : Response.redirect(form.referrer, 303);
 }
 
 addEventListener("push", (event) => {

@@ -90,7 +90,7 @@ def test_an_invitation_from_the_list_and_a_no(lake, ann, ben):
     assert (title, url) == ("Ann invites you to a sea battle!", path)
     ben.post(f"{path}/call-off")
     [(title, _, url)] = heard(lake, ann)
-    assert title == "Your friend said no this time"
+    assert title == "Ben said no this time"
     assert "This invitation was declined" in words(ann.get(url))
 
 
@@ -120,6 +120,31 @@ def test_none_for_a_game_that_the_player_is_looking_at(lake, ann, ben):
         ann.post(f"{path}/resign")
         ann.post(f"{path}/rematch")  # which the end screen shows
         assert heard(lake, ben) == []
+
+
+@pytest.mark.parametrize("arrives", [True, False])
+def test_news_that_a_page_never_confirms_is_sent_once_the_page_has_gone(lake, ann, ben, arrives):
+    path = quiet_battle(lake, ann, ben)
+    with page_open(ben, path, "?confirms") as lines:
+        miss(path, ann, ben)
+        confirm = json.loads(next(filter(None, lines))[6:])["notes"]["confirm"]
+        ben.post(confirm if arrives else f"{path}/alerts/seen?version=1").raise_for_status()
+        assert heard(lake, ben) == []
+    place = f"game{path[6:]}"
+    wait_until(lambda: not lake.site.call(lake.service.core.presence.at(place)))
+    assert len(heard(lake, ben)) == (not arrives)
+
+
+def test_an_offer_that_is_withdrawn_at_once_and_one_whose_maker_leaves(lake, ann, ben):
+    played(ann, ben, ben)
+    wait_until(lambda: friend_ids(ann))
+    form = {"friend": friend_ids(ann)[0]}
+    ann.post(f"{ann.post('/friend', data=form).url.path}/call-off")
+    assert heard(lake, ben) == []
+    ann.post("/friend", data=form)
+    assert len(heard(lake, ben)) == 1
+    ann.post("/record/erase")
+    assert [title for title, *_ in heard(lake, ben)] == ["This game was called off"]
 
 
 def test_a_page_that_is_out_of_sight_is_not_looked_at(lake, ann, ben):

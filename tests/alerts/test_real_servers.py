@@ -1,15 +1,20 @@
 """Alerts across `kill -9`, a backup and several servers, with real processes."""
 
 import re
-import subprocess
 
 import pytest
 
 from tests.pages.friends import battle, miss
 from tests.pages.visitor import Visitor
+from tests.support.forking import Script
 from tests.support.push import PushService
 from tests.support.redis import PATIENT_COMMAND
-from tests.support.server import COMMAND, ROOT, Server, environment, wait_until
+from tests.support.server import FORKED, Server, outcome, wait_until
+
+SHORT_CLAIMS = Script(f"""
+from app.service.alerts import outbox
+outbox.CLAIM_SECONDS, outbox.SEND_SECONDS = 5, 4
+{FORKED}""")
 
 
 @pytest.fixture
@@ -25,9 +30,8 @@ def key_at(url):
 
 def test_a_queued_alert_and_one_on_its_way_outlive_a_kill(push, database, tmp_path):
     phone, store, copy = push.phone(), f"sqlite:///{database}", tmp_path / "copy.sqlite3"
-    with Server(store, {"SEA_BATTLE_PUSH_SERVICES": push.origin}) as server:
-        backup = [*COMMAND, "backup", copy]
-        subprocess.run(backup, cwd=ROOT, env=environment(SEA_BATTLE_STORE=store), check=True)
+    with Server(store, {"SEA_BATTLE_PUSH_SERVICES": push.origin}, SHORT_CLAIMS) as server:
+        assert outcome("backup", copy, SEA_BATTLE_STORE=store)[0] == 0
         with Visitor(server.url) as ann, Visitor(server.url) as ben:
             ben.post("/alerts", data=phone.fields)
             phone.may_answer.clear()

@@ -9,8 +9,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.friends import open_battle, water_of
-from tests.support.browser import launch
+from tests.browser.friends import open_battle, wait_for_turn, water_of
+from tests.support.browser import PHONE, launch
 from tests.support.inline import Site
 from tests.support.push import PushService
 from tests.support.server import wait_until
@@ -31,9 +31,17 @@ HIDE = """() => {
   Object.defineProperty(document, "hidden", { value: true, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
 }"""
-SHOWN = (
-    "async () => (await registration.getNotifications()).map(({ title, body }) => [title, body])"
-)
+# Chromium loses a notification that is listed while it is being shown, so this waits for that.
+NOTE_THE_NEXT = """() => {
+  const show = ServiceWorkerRegistration.prototype.showNotification.bind(registration);
+  self.shown = new Promise((resume) => {
+    registration.showNotification = (...what) => show(...what).then(resume);
+  });
+}"""
+SHOWN = """async () => {
+  await shown;
+  return (await registration.getNotifications()).map(({ title, body }) => [title, body]);
+}"""
 # A click that a script makes may open no window, so the address is noted instead.
 TAP = """async () => {
   const [notification] = await registration.getNotifications();
@@ -82,6 +90,9 @@ def leave_and_let_move(ann, ben):
 
 
 def deliver(player, origin, message):
+    """Gives the title and body of each notification that is then on show."""
+    [worker] = player.page.context.service_workers
+    worker.evaluate(NOTE_THE_NEXT)
     session, registrations = player.page.context.new_cdp_session(player.page), []
     session.on(
         "ServiceWorker.workerRegistrationUpdated",
@@ -91,6 +102,7 @@ def deliver(player, origin, message):
     wait_until(lambda: player.page.evaluate("1") and registrations)
     fields = {"registrationId": registrations[0]["registrationId"], "data": json.dumps(message)}
     session.send("ServiceWorker.deliverPushMessage", {"origin": origin, **fields})
+    return worker.evaluate(SHOWN)
 
 
 def test_from_the_offer_to_a_tap_on_the_alert_and_off_again(ann, new_player, server):
@@ -104,19 +116,22 @@ def test_from_the_offer_to_a_tap_on_the_alert_and_off_again(ann, new_player, ser
     aim = water_of(ann)[0]
     ben.page.goto(game)
     ben.page.wait_for_selector('[data-friend="here"]')
+    with ann.page.expect_response("**/alerts/seen?*") as confirmed:
+        ben.fire(water_of(ann)[1])
+    assert confirmed.value.status == 204
+    ann.fire(water_of(ben)[1])
+    wait_for_turn(ben)
     ann.page.evaluate(HIDE)
     ben.page.wait_for_selector('[data-friend="away"]')
     ben.fire(aim)
     moved = ann.phone.wait_for(1)
     assert moved.signed()[1] == ann.page.evaluate("localStorage.pushKey")
     ann.page.goto("/rules")
-    [worker] = ann.page.context.service_workers
-    deliver(ann, server.url, moved.message)
-    wait_until(lambda: worker.evaluate(SHOWN) == [["Your friend has moved", "Your turn"]])
+    assert deliver(ann, server.url, moved.message) == [["Your friend has moved", "Your turn"]]
     ben.give_up()
-    deliver(ann, server.url, ann.phone.wait_for(2).message)
-    wait_until(lambda: worker.evaluate(SHOWN) == [["You won!", "Your friend gave up."]])
-    assert server.url + worker.evaluate(TAP) == game
+    ended = ann.phone.wait_for(2)
+    assert deliver(ann, server.url, ended.message) == [["You won!", "Your friend gave up."]]
+    assert server.url + ann.page.context.service_workers[0].evaluate(TAP) == game
 
     ann.open_menu("Settings")
     expect(ann.button("Alerts")).to_have_attribute("aria-pressed", "true")
@@ -133,6 +148,8 @@ def test_not_now_is_remembered_and_nothing_is_asked_on_arrival(ann, new_player):
     leave_and_let_move(ann, ben)
     expect(ann.button("Not now")).to_be_visible()
     assert ann.layout_faults() == []
+    ann.page.set_viewport_size(PHONE)
+    ann.button("Menu").click(trial=True)  # the offer does not cover it
     ann.button("Not now").click()
     ann.page.reload()
     ann.page.wait_for_selector('html[data-alerts="off"] [data-friend="away"]')

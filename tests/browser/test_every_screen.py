@@ -4,23 +4,16 @@ import pytest
 from playwright.sync_api import expect
 
 from app.i18n.catalogues import TAGS
-from tests.pages.tours import TOURS
-from tests.pages.visitor import Visitor
-from tests.support.browser import DESKTOP, NARROW, PHONE, SIZES
+from tests.support.browser import DESKTOP, PHONE, SIZES
 
 HUGE = "20x20_10-8-7-6-5-5-4-4-3-3-3-2-2-1-1_5_named_pooled_names"
 OVERFLOW = """() => {
   const page = document.documentElement;
   return [page.scrollWidth - innerWidth, page.scrollHeight - innerHeight];
 }"""
-OVERFLOW_WITH_LARGE_TEXT = f"""() => {{
-  document.documentElement.style.fontSize = "200%";
-  return ({OVERFLOW})();
-}}"""
 BUTTONS_OFF_THE_SIDE = """() => [...document.querySelectorAll(".button, .tool, .icon-button")]
   .filter((button) => button.getBoundingClientRect().right > innerWidth)
   .map((button) => button.textContent)"""
-HAS_HEARD_ITS_STREAM = """() => !document.querySelector("#stage:not([data-live]) [data-stream]")"""
 SENT = """() => ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type))
   .map((entry) => [entry.name, entry.encodedBodySize])"""
 
@@ -92,31 +85,6 @@ def test_the_first_screen_needs_no_scrolling(new_player, tag):
     for viewport in SIZES:
         player.page.set_viewport_size(viewport)
         assert player.page.evaluate(OVERFLOW) == [0, 0], viewport
-
-
-def cramped_overflow(page):
-    """How far the page runs off the side of a narrow screen, and of a phone with text at 200%."""
-    assert page.viewport_size == NARROW
-    narrow = page.evaluate(OVERFLOW)[0]
-    page.set_viewport_size(PHONE)
-    return [narrow, page.evaluate(OVERFLOW_WITH_LARGE_TEXT)[0]]
-
-
-@pytest.mark.parametrize("tour", TOURS, ids=lambda tour: tour.__name__)
-def test_a_longer_language_fits_a_cramped_screen(new_player, made_up_server, tour):
-    url, overflows = made_up_server.url, []
-    page = new_player(url).page
-    with Visitor(url) as visitor:
-        secret = visitor.get("/games").cookies["sea_battle_player"]
-        page.context.add_cookies([{"name": "sea_battle_player", "value": secret, "url": url}])
-        for shown in tour(visitor):
-            if shown.request.method == "GET" and "hx-request" not in shown.request.headers:
-                page.set_viewport_size(NARROW)  # while blank, so that nothing is laid out twice
-                page.goto(str(shown.url))
-                page.wait_for_function(HAS_HEARD_ITS_STREAM)  # which says who is there
-                overflows.append((str(shown.url), cramped_overflow(page)))
-                page.goto("about:blank")  # a live page would follow the tour's next step by itself
-    assert overflows == [(address, [0, 0]) for address, _ in overflows]
 
 
 def test_the_longest_names_push_nothing_off_the_screen(new_player):

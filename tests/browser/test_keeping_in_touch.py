@@ -1,21 +1,17 @@
 """What keeps a game between friends alive, where only a browser shows it."""
 
 import re
-import sys
 from datetime import datetime
 
 from playwright.sync_api import expect
 
 from tests.browser.friends import begin, invite, join, wait_for_turn, water_of
 from tests.browser.test_every_screen import BUTTONS_OFF_THE_SIDE, OVERFLOW
+from tests.support.forking import Script
 from tests.support.relay import relay_to
-from tests.support.server import Server, wait_until
+from tests.support.server import FORKED, Server, wait_until
 
-QUICK_PINGS = (
-    sys.executable,
-    "-c",
-    "from app.web.pages.core import live; live.PING_SECONDS = 0.1; import app.cli; app.cli.main()",
-)
+QUICK_PINGS = Script(f"from app.web.pages.core import live; live.PING_SECONDS = 0.1; {FORKED}")
 A_PHONE = """
 navigator.setAppBadge = async (count) => { window.badge = count };
 navigator.share = async (what) => { window.shared = what };

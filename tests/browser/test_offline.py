@@ -1,13 +1,12 @@
 """With no signal, and across an upgrade, with the real service worker."""
 
-import sys
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.friends import open_battle
 from tests.browser.test_solitaire import BOATS, pieces, square, wait_until_saved
 from tests.pages.solitaire import ADDRESS
+from tests.support.forking import Script
 from tests.support.server import Server, wait_until
 
 KEPT = """async () => {
@@ -23,12 +22,13 @@ KEPT = """async () => {
   return kept;
 }"""
 # The same server with one more script, as after an upgrade.
-UPGRADED = (
-    sys.executable,
-    "-c",
-    "from app.web.pages.core.assets import _assets as files; from app.cli import main;"
-    "files()['js/new.js'] = files()['js/base.js']; main()",
-)
+UPGRADED = Script("""
+from app.cli import main
+from app.web.pages.core import assets
+assets._assets()["js/new.js"] = assets._assets()["js/base.js"]
+assets.fingerprint.cache_clear()
+main()
+""")
 
 
 @pytest.fixture
@@ -88,11 +88,47 @@ def test_an_open_puzzle_is_played_on_and_its_answer_is_never_kept(player):
     wait_until(lambda: list(kept_pages(player)) == ["/offline"])
 
 
-@pytest.mark.parametrize("way", ["/record/erase", "/devices/forget"])
-def test_erasing_drops_the_kept_puzzle(player, way):
+def test_a_form_that_cannot_be_sent_waits_at_its_page(new_player, database):
+    with Server(f"sqlite:///{database}") as server:
+        player = new_player(server.url, service_workers="allow")
+        player.page.goto("/friend")
+        wait_until_kept(player, "/offline")
+        server.stop()
+        player.button("Create game").click()
+        expect(player.page.get_by_role("heading", name="You’re offline")).to_be_visible()
+        server.start()
+        player.button("Create game").click()
+        player.page.wait_for_selector("#invite")
+
+
+def test_another_sites_form_is_still_refused(player, server):
+    player.page.goto("/")
+    wait_until_kept(player, "/offline")
+    player.page.goto(f"data:text/html,<form method=post action={server.url}/friend><button>Go")
+    player.button("Go").click()
+    expect(player.page.get_by_text("came from another site")).to_be_visible()
+
+
+def test_a_copy_outlasts_a_new_language_but_not_marks_that_another_page_has_sent(player):
     player.page.goto(ADDRESS)
     wait_until_kept(player, ADDRESS)
-    player.page.goto(player.page.request.post(way, max_redirects=0).headers["location"])
+    player.page.goto("/games?lang=de")
+    wait_until_kept(player, "/offline", "Du bist offline")
+    player.page.context.set_offline(True)
+    player.page.goto(ADDRESS)
+    square(player, BOATS[0]).dblclick()
+    player.page.goto("/games")
+    player.page.context.set_offline(False)
+    player.page.wait_for_selector(".logbook")
+    wait_until(lambda: ADDRESS not in kept_pages(player))
+
+
+@pytest.mark.parametrize("way", ["/record/erase", "/devices/forget", "/sailors"])
+def test_erasing_or_another_sailor_drops_the_kept_puzzle(player, way):
+    player.page.goto(ADDRESS)
+    wait_until_kept(player, ADDRESS)
+    answer = player.page.request.post(way, form={"sailor": "fox"}, max_redirects=0)
+    player.page.goto(answer.headers["location"])
     wait_until(lambda: list(kept_pages(player)) == ["/offline"])
 
 

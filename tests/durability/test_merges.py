@@ -2,7 +2,6 @@
 
 import asyncio
 import signal
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
@@ -17,6 +16,7 @@ from app.service.service import Service
 from tests.pages.devices import link
 from tests.pages.visitor import Visitor
 from tests.service.devices import give_finished_games, whole_store
+from tests.support.forking import Script
 from tests.support.server import PATIENCE, Server, wait_until
 
 GAMES = 3 * BATCH
@@ -63,7 +63,7 @@ def test_a_job_survives_kill_9(shared_store_url, job, request):
     with ThreadPoolExecutor() as thread:
         thread.submit(asyncio.run, fill(shared_store_url, leaving)).result()
     with ExitStack() as running:
-        doomed = Server(shared_store_url, command=(sys.executable, "-c", DOOMED))
+        doomed = Server(shared_store_url, command=Script(DOOMED))
         url = running.enter_context(doomed).url
         host, guest = (running.enter_context(Visitor(url, player.secret)) for player in players)
         with suppress(httpx.TransportError):

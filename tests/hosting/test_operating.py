@@ -16,6 +16,7 @@ from app.storage.restore import restore
 from tests.hosting.unprivileged import USER
 from tests.storage.helpers import SQLITE_SAMPLE
 from tests.support.api import Seat, api_client, refusal
+from tests.support.forking import module
 from tests.support.manual import documented
 from tests.support.redis import RedisServer
 from tests.support.server import COMMAND, PATIENCE, ROOT, Server, complaint, environment, wait_until
@@ -23,6 +24,7 @@ from tests.support.server import COMMAND, PATIENCE, ROOT, Server, complaint, env
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="it needs POSIX permissions and a shell")
 
 UNPRIVILEGED = (sys.executable, "-m", "tests.hosting.unprivileged")
+FORKED_UNPRIVILEGED = module(UNPRIVILEGED[-1])
 IN_DOCKER = documented("docs/backups.md", "docker")
 [REDIS_BACKUP] = documented("docs/backups.md", "(umask")
 
@@ -56,14 +58,14 @@ def health(api, server):
 
 def test_read_only_files_are_named_and_the_advice_works(volume):
     store, database = store_in(volume), volume / "games.sqlite3"
-    with Server(store, command=UNPRIVILEGED) as server, api_client(server.url) as api:
+    with Server(store, command=FORKED_UNPRIVILEGED) as server, api_client(server.url) as api:
         seat = Seat.create(api)
         server.kill()  # leaves the side files
         for file in volume.iterdir():
             file.chmod(0o400)
-        assert f"{database} or" in complaint(command=UNPRIVILEGED, SEA_BATTLE_STORE=store)
+        assert f"{database} or" in complaint(command=FORKED_UNPRIVILEGED, SEA_BATTLE_STORE=store)
         database.chmod(0o600)
-        line = complaint(command=UNPRIVILEGED, SEA_BATTLE_STORE=store)
+        line = complaint(command=FORKED_UNPRIVILEGED, SEA_BATTLE_STORE=store)
         assert f"{database}-shm" in line
         for name in re.findall(rf"{database}-\w+", line):
             Path(name).chmod(0o600)
@@ -168,7 +170,10 @@ def test_the_documented_commands_as_dockers_user(volume, tmp_path):
         return run("sh", "-c", line, settings=settings, cwd=tmp_path, umask=0, check=True).stdout
 
     assert (stop, start) == ("docker stop sea-battle", "docker start sea-battle")
-    with Server(store_in(volume), command=UNPRIVILEGED) as server, api_client(server.url) as api:
+    with (
+        Server(store_in(volume), command=FORKED_UNPRIVILEGED) as server,
+        api_client(server.url) as api,
+    ):
         seat = Seat.in_battle(api, rules="paper")
         saved = seat.fire_next(seat.view())
         for line in backing_up:

@@ -195,6 +195,16 @@ def test_recovering_lists_a_phone_once_and_locks_no_twin_out(site, ann, ben):
     assert "remove-earlier" not in ben.get("/devices").text
 
 
+def test_a_lost_device_that_is_used_while_the_question_is_open_is_removed(site, ann, ben):
+    path = ann.start().url.path
+    enter(ben, code_on(ann.post("/devices/recovery")))
+    asked = ben.get("/devices")
+    assert opens(ann, path)
+    site.call(site.service.core.players.store_uses())
+    ben.press(asked, "/devices/remove-earlier")
+    assert not opens(ann, path) and opens(ben, path)
+
+
 def test_recovering_takes_the_same_kind_of_phone_before_an_unknown_browser(ann, ben):
     ben.headers.update(PHONE)
     code = code_on(ann.post("/devices/recovery"))

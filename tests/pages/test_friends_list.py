@@ -42,6 +42,9 @@ def test_one_tap_invites_with_the_chosen_rules_and_no_link(ann, ben, played):
     path = page.url.path
     assert "/join/" not in page.text and "New invitation" not in words(page)
     assert invite(ann).url.path == invite(ben).url.path == path  # a double tap, and crossed ones
+    assert "See invitation" in words(ben.get("/friend"))
+    assert ">Invite<" not in ann.get("/friend").text
+    assert "no-alerts" in ben.get(path).text.partition('id="setup"')[2]
     assert "You’re invited" in words(ben.get("/games")) and path in ben.get("/new").text
     assert "Ann invites you to a sea battle!" in words(ben.get(path))
     start(path, ann, ben)

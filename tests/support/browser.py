@@ -67,12 +67,12 @@ _SCREEN = """() => {
   const text = (e) => e.children.length ? "" : e.textContent.trim();
   return [...copy.querySelectorAll("*")].map((e) => [e.tagName, ...attributes(e), text(e)].join());
 }"""
-_VIOLATIONS = """async () => {
-  const { violations } = await axe.run({ resultTypes: ["violations"] });
+_VIOLATIONS = """async (runOnly) => {
+  const { violations } = await axe.run({ resultTypes: ["violations"], ...runOnly && { runOnly } });
   return violations.map(({ id, nodes }) => [id, nodes.map((node) => node.target)]);
 }"""
 
-_LAYOUT_FAULTS = Path(__file__).with_name("layout.js").read_text()
+LAYOUT_FAULTS = Path(__file__).with_name("layout.js").read_text()
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -194,17 +194,17 @@ class Player:
         found = []
         for size in SIZES:
             self.page.set_viewport_size(size)
-            faults = self.page.evaluate(_LAYOUT_FAULTS)
+            faults = self.page.evaluate(LAYOUT_FAULTS)
             found += [f"{size['width']}x{size['height']}: {fault}" for fault in faults]
         return found
 
     def accessibility_faults(self) -> list[str]:
-        """What axe finds, in the light theme and in the dark."""
+        """What axe finds, in the light theme, and in the dark by its rules about colour."""
         if not self.page.evaluate("() => 'axe' in window"):
             self.page.evaluate(AXE_SCRIPT)
         found = []
-        for theme in ("light", "dark"):
+        for theme, rules in ("light", None), ("dark", ["color-contrast", "link-in-text-block"]):
             self.page.emulate_media(color_scheme=theme)
-            for rule, targets in self.page.evaluate(_VIOLATIONS):
+            for rule, targets in self.page.evaluate(_VIOLATIONS, rules):
                 found.append(f"{theme}: {rule} at {targets[:3]}")
         return found

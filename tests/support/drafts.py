@@ -10,8 +10,9 @@ from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 
 from app.i18n import catalogues
+from tests.support.forking import module
 
-COMMAND = (sys.executable, "-m", "tests.support.drafts")
+COMMAND = module("tests.support.drafts")
 _ALPHABETS = {
     "ar": "ابصدةفغهيجكلمنوحقرستعظثخىز",
     "de": "αβψδεφγηιξκλμνοπθρστυϐωχϋζ",

@@ -15,8 +15,9 @@ from babel import Locale
 
 from app import cli
 from app.i18n import Language, speaking
+from tests.support.forking import module
 
-COMMAND = (sys.executable, "-m", "tests.support.made_up")
+COMMAND = module("tests.support.made_up")
 
 _GREEK = "αβψδεφγηιξκλμνοπθρστυϐωχϋζ"
 _LETTERS = str.maketrans(ascii_lowercase + ascii_lowercase.upper(), _GREEK + _GREEK.upper())

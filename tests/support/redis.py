@@ -3,7 +3,6 @@
 import json
 import shutil
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,6 +15,7 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from tests.support.forking import Script
 from tests.support.server import PATIENCE, Server, free_port
 
 _PATIENT_SCRIPT = f"""
@@ -24,7 +24,7 @@ from app.storage import redis
 redis.TIMEOUT_SECONDS = {PATIENCE}
 raise SystemExit(main())
 """
-PATIENT_COMMAND = sys.executable, "-c", _PATIENT_SCRIPT
+PATIENT_COMMAND = Script(_PATIENT_SCRIPT)
 
 
 class RedisServer:

@@ -4,7 +4,6 @@ import os
 import re
 import signal
 import socket
-import subprocess
 import sys
 import tempfile
 import time
@@ -12,8 +11,11 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
+from tests.support.forking import Script, start
+
 ROOT = Path(__file__).parents[2]
 COMMAND = (sys.executable, "-m", "app")
+FORKED = Script("from app.cli import main; raise SystemExit(main())")  # the same, started sooner
 PATIENCE = 60  # seconds; only a hang should ever use them up
 
 _GREETING = re.compile(r"ready at (http://127\.0\.0\.1:(\d+))\s")
@@ -25,18 +27,23 @@ def environment(**settings: str) -> dict[str, str]:
     return inherited | settings
 
 
-def complaint(*arguments: object, command: Sequence[str] = COMMAND, **settings: str) -> str:
+def outcome(*arguments: object, command: Sequence[str] = FORKED, **settings: str) -> tuple:
+    """The command's exit status, what it printed and what it logged."""
+    with tempfile.TemporaryDirectory() as folder:
+        out, err, words = Path(folder, "out"), Path(folder, "err"), list(map(str, arguments))
+        process = start(command, words, environment(**settings), ROOT, out, err)
+        try:
+            return process.wait(PATIENCE), out.read_text(), err.read_text()
+        finally:
+            process.kill()
+
+
+def complaint(*arguments: object, command: Sequence[str] = FORKED, **settings: str) -> str:
     """The one line with which the command gives up. By default it is asked to serve."""
-    finished = subprocess.run(
-        [*command, *map(str, arguments or ("serve", "--port", 0))],
-        env=environment(**{"SEA_BATTLE_STORE": "memory://", **settings}),
-        cwd=ROOT,
-        capture_output=True,
-        text=True,
-        timeout=PATIENCE,
-    )
-    assert (finished.returncode, finished.stdout) == (1, "")
-    [line] = finished.stderr.splitlines()
+    settings = {"SEA_BATTLE_STORE": "memory://", **settings}
+    status, out, err = outcome(*arguments or ("serve", "--port", 0), command=command, **settings)
+    assert (status, out) == (1, "")
+    [line] = err.splitlines()
     return line
 
 
@@ -63,7 +70,7 @@ class Server:
         self,
         store_url: str,
         env: Mapping[str, str] | None = None,
-        command: Sequence[str] = COMMAND,
+        command: Sequence[str] = FORKED,
         folder: Path = ROOT,
     ) -> None:
         settings = {"SEA_BATTLE_STORE": store_url, "SEA_BATTLE_RATE_LIMIT": "off", **(env or {})}
@@ -72,7 +79,7 @@ class Server:
         self._folder = folder
         self._log: Path | None = None
         self._earlier_output = ""
-        self.process: subprocess.Popen[bytes] | None = None
+        self.process = None
         self.port = 0  # the system picks one at the first start
         self.url = ""
 
@@ -86,15 +93,10 @@ class Server:
         """Returns once the server answers."""
         descriptor, name = tempfile.mkstemp(prefix="sea-battle-", suffix=".log")
         self._log = Path(name)
-        with os.fdopen(descriptor, "wb") as log:
-            self.process = subprocess.Popen(
-                [*self._command, "serve", "--port", str(self.port), "--no-browser"],
-                cwd=self._folder,
-                env=self._environment,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-            )
+        os.close(descriptor)
+        arguments = ["serve", "--port", str(self.port), "--no-browser"]
+        logs = self._log, self._log
+        self.process = start(self._command, arguments, self._environment, self._folder, *logs)
         deadline = time.monotonic() + PATIENCE
         while not (greeting := _GREETING.search(self._latest_output())):
             if self.process.poll() is not None or time.monotonic() > deadline:

@@ -6,6 +6,8 @@ from app.engine import Malformed, NotAllowed
 from app.service.alerts import push_keys
 from app.service.alerts.endpoints import service_origin
 from app.service.alerts.model import (
+    Alert,
+    Occasion,
     PushSubscription,
     PushSubscriptions,
     move_subscription,
@@ -82,7 +84,24 @@ class Alerts:
             await self._documents.transact(renew)
         return own
 
+    async def reach(self, player_id: str | None) -> bool:
+        """Whether this player has alerts on any device."""
+        return bool(player_id and await self._documents.get(PushSubscriptions, player_id))
+
     async def reach_the_friend(self, game: SeatView) -> bool:
-        """Whether the other player of this game has alerts on any device."""
-        friend = (await self._cache.get(game.id)).owners[1 - game.seat]
-        return bool(friend and await self._documents.get(PushSubscriptions, friend))
+        return await self.reach((await self._cache.get(game.id)).owners[1 - game.seat])
+
+    async def note_seen(self, player: Player, game_id: str, version: int) -> None:
+        """Drop the alerts of a game that the player sees as it stands, and of its rematch."""
+
+        async def drop(transaction: Transaction) -> None:
+            match, _ = await self._cache.read_seat(transaction, game_id, player)
+            stored = await self._documents.get(PushSubscriptions, player.id)
+            if stored and match.version == version:
+                subjects = [match.id, *filter(None, [match.rematch_id])]
+                ids = (Alert.id_of(device, it) for device in stored.by_device for it in subjects)
+                for alert in await transaction.get_many(Alert, ids):
+                    if alert.subject == match.id or alert.occasion is Occasion.OFFERED:
+                        transaction.delete(alert)
+
+        await self._documents.transact(drop)

@@ -68,7 +68,7 @@ class Alert(Document):
     """The newest news of one subject for one device. Its id is a hash of the two.
 
     It holds no words and no name: those are read from the game as it is sent. It is deleted once
-    it is sent or stale.
+    it is sent, seen or stale.
     """
 
     kind: ClassVar[str] = "alert"
@@ -76,6 +76,7 @@ class Alert(Document):
     occasion: Occasion
     subject: str
     game_id: str  # the subject, or for a challenge the game of whoever took it
+    friendship: str = ""  # where to find the other player's name, if the game is gone
     queued: float
     next_try: float
     tries: int = 0

@@ -23,8 +23,10 @@ from app.service.alerts.model import (
 from app.service.alerts.push_keys import SiteKey
 from app.service.core import DAY, Core, Transaction
 from app.service.core.players import owner_of
+from app.service.friends.friendships import Friendship
 from app.service.games import SeatView
 from app.service.games.cache import GameCache
+from app.service.games.match import Match
 from app.service.games.play import Play
 
 if TYPE_CHECKING:
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
 STALE_SECONDS = 3 * DAY  # or sooner, once the turn that it tells of is over
 SEND_SECONDS = 8.0
 CLAIM_SECONDS = SEND_SECONDS + 2
+_MOST_HOLD_SECONDS = 60.0
 _FIRST_RETRY_SECONDS = 2.0
 _MOST_RETRY_SECONDS = 3600.0
 
@@ -42,6 +45,7 @@ class _Parcel(NamedTuple):
     to: PushSubscription
     origin: str
     notice: Notice
+    seems_seen: bool  # the game is open on one of the player's screens
 
 
 class Outbox:
@@ -66,6 +70,9 @@ class Outbox:
     async def _claim(self, transaction: Transaction, alert: Alert) -> None:
         if not (parcel := await self._parcel(transaction, alert)):
             transaction.delete(alert)
+        elif parcel.seems_seen:  # its page will say so, unless that connection is dead
+            wait = min(self._now() - alert.queued, _MOST_HOLD_SECONDS)
+            transaction.put(alert.replace(next_try=self._now() + wait))
         elif parcel.to.not_before > self._now():
             transaction.put(alert.replace(next_try=parcel.to.not_before))
         else:
@@ -81,26 +88,31 @@ class Outbox:
             return None
         to = await subscription_of(transaction, player_id, alert.device)
         origin = to and service_origin(to.endpoint, self._push_services)
-        notice = await self._notice(alert, player_id)
-        return _Parcel(alert, to, origin, notice) if to and origin and notice else None
-
-    async def _notice(self, alert: Alert, player_id: str) -> Notice | None:
-        notice = Notice(alert.occasion, alert.subject)
-        if alert.occasion in (Occasion.CALLED_OFF, Occasion.DECLINED):
-            return notice  # the game is gone
-        if not (match := await self._cache.find(alert.game_id)):
+        match = await self._cache.find(alert.game_id)
+        notice = await self._notice(alert, match, player_id)
+        if not (to and origin and notice):
             return None
-        if alert.occasion is Occasion.CHALLENGE_TAKEN:
+        seems_seen = match and notice.game and await self._play.is_present(match, notice.game.seat)
+        return _Parcel(alert, to, origin, notice, bool(seems_seen))
+
+    async def _notice(self, alert: Alert, match: Match | None, player_id: str) -> Notice | None:
+        notice = Notice(alert.occasion, alert.subject)
+        if alert.occasion in (Occasion.CALLED_OFF, Occasion.DECLINED):  # the game is gone
+            friends = await self._core.documents.get(Friendship, alert.friendship)
+            names = (
+                (it.name for id, it in friends.sides.items() if id != player_id) if friends else ()
+            )
+            return notice._replace(name=next(iter(names), ""))
+        if match and alert.occasion is Occasion.CHALLENGE_TAKEN:
             return notice._replace(name=match.seats[0].name)
-        if player_id not in match.owners or not match.joined:  # the invitation was replaced
+        if not (match and match.joined and player_id in match.owners):
             return None
         game = match.view_from(match.owners.index(player_id), self._core.running_clock.downtime)
-        if not _still_holds(alert.occasion, game) or await self._play.is_present(match, game.seat):
-            return None
-        return notice._replace(name=game.their_name, game=game)
+        is_true = _still_holds(alert.occasion, game)
+        return notice._replace(name=game.their_name, game=game) if is_true else None
 
     async def _send(self, parcel: _Parcel) -> None:
-        alert, to, origin, notice = parcel
+        alert, to, origin, notice, _ = parcel
         client, message = await self._push_client(), await self.compose(notice, to.language)
         turn_ends = notice.game.deadline if notice.game and notice.game.view.turn == "you" else None
         stale_at = min(filter(None, [alert.queued + STALE_SECONDS, turn_ends]))

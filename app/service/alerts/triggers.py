@@ -6,7 +6,7 @@ from app.engine.game import SeatNumber
 from app.service.alerts.model import Alert, Occasion, PushSubscriptions
 from app.service.contests.challenges import Challenge
 from app.service.core import Core, Document, Transaction
-from app.service.friends.friendships import has_muted
+from app.service.friends.friendships import Friendship, has_muted
 from app.service.friends.rematches import Rematches
 from app.service.games.cache import GameCache
 from app.service.games.match import Match
@@ -54,11 +54,17 @@ class Triggers:
         elif mode is CHALLENGE and not before:
             await self._challenge_taken(transaction, after)
 
-    async def _game_closed(self, transaction: Transaction, match: Match, by: SeatNumber) -> None:
+    async def _game_closed(
+        self, transaction: Transaction, match: Match, seat: SeatNumber, is_declined: bool
+    ) -> None:
         """Presence is asked now, since the page will have moved on by the time of sending."""
-        if match.mode.reminders and not await self._play.is_present(match, 1 - by):
-            occasion = Occasion.DECLINED if by == match.yet_to_accept else Occasion.CALLED_OFF
-            await self._queue(transaction, match.owners[1 - by], occasion, match.id)
+        await transaction.discard(ClockCheck.key(match.id))
+        if match.mode.reminders and not await self._play.is_present(match, seat):
+            occasion = Occasion.DECLINED if is_declined else Occasion.CALLED_OFF
+            friendship = Friendship.id_of(*match.owners)
+            await self._queue(
+                transaction, match.owners[seat], occasion, match.id, friendship=friendship
+            )
 
     async def _challenge_taken(self, transaction: Transaction, game: Match) -> None:
         challenge = await transaction.get(Challenge, game.origin_id)
@@ -94,12 +100,17 @@ class Triggers:
         occasion: Occasion,
         subject: str,
         game_id: str = "",
+        friendship: str = "",
     ) -> None:
         """Queue an alert for each of the player's devices, in place of any older one."""
         subscriptions = player_id and await self._documents.get(PushSubscriptions, player_id)
         now = self._core.now()
         for device in subscriptions.by_device if subscriptions else ():
             older = await transaction.get(Alert, id := Alert.id_of(device, subject))
+            is_unheard_of = older and older.occasion is Occasion.OFFERED and not older.tries
+            if older and is_unheard_of and occasion is Occasion.CALLED_OFF:
+                transaction.delete(older)
+                continue
             transaction.put(
                 Alert(
                     id=id,
@@ -107,6 +118,7 @@ class Triggers:
                     occasion=occasion,
                     subject=subject,
                     game_id=game_id or subject,
+                    friendship=friendship,
                     queued=now,
                     next_try=now + GRACE_SECONDS,
                     sending_until=older.sending_until if older else 0,  # so it arrives second

@@ -35,7 +35,7 @@ class Friendship(Document):
     kind: ClassVar[str] = "friendship"
     sides: dict[str, FriendshipSide]  # by player
     played: float  # when their last game ended
-    invitation: str | None = None  # the last game that one offered the other from the list
+    invitation: str = ""  # the last game that one offered the other from the list
 
     @staticmethod
     def id_of(*players: str | None) -> str:
@@ -83,6 +83,7 @@ class Friend(NamedTuple):
     played: float
     is_muted: bool  # by you
     has_muted_you: bool
+    offer: str | None = None  # the game that one has offered the other, until that is answered
 
 
 def friends_of(player_id: str) -> str:
@@ -112,7 +113,17 @@ class Friendships:
         """The player's friends, the last played first."""
         hits = await self._documents.scan(friends_of(player.id), most=MOST_LISTED, descending=True)
         found = await self._documents.get_many(Friendship, (id_in(hit.key) for hit in hits))
-        return [_as_seen_by(player.id, friendship) for friendship in found]
+        if not found:
+            return []
+        unfinished = {game.game_id for game in await self._cache.lists.unfinished(player.id)}
+        friends = []
+        for each in found:
+            match = (
+                await self._cache.find(each.invitation) if each.invitation in unfinished else None
+            )
+            offer = match.id if match and match.yet_to_accept is not None else None
+            friends.append(_as_seen_by(player.id, each)._replace(offer=offer))
+        return friends
 
     async def in_game(self, game: SeatView, player: Player) -> Friend | None:
         """The other player of this game, if the two have a friendship."""
@@ -136,7 +147,7 @@ class Friendships:
             other = friendship.other(player.id)
             if friendship.sides[other].mutes:
                 raise NotAllowed("takes_no_offers")
-            earlier = await self._cache.read(transaction, friendship.invitation or "")
+            earlier = await self._cache.read(transaction, friendship.invitation)
             if earlier and earlier.yet_to_accept is not None:
                 return earlier.id
             host = new_seat(player.id, name)

@@ -19,6 +19,8 @@ from app.service.games.games import Games, new_seat, without
 from app.service.games.match import Match
 
 Fate: TypeAlias = Literal["called_off", "declined", "replaced"]
+# Called in the commit that deletes an unplayed game, with the other seat and whether it was a no.
+ClosingHook: TypeAlias = Callable[[Transaction, Match, SeatNumber, bool], Awaitable[None]]
 
 
 class Rematch(StrEnum):
@@ -59,8 +61,7 @@ class Rematches:
         self._now = core.now
         self._cache = cache
         self._games = games
-        # Each is told of a game that this seat declines or calls off, in the same commit.
-        self.when_closed: list[Callable[[Transaction, Match, SeatNumber], Awaitable[None]]] = []
+        self.when_closed: list[ClosingHook] = []
         core.players.data.append(PlayerData(self._close_offers_of))
 
     async def state(self, game: SeatView) -> Rematch:
@@ -178,23 +179,27 @@ class Rematches:
         you, them = old.owners[asker], old.owners[1 - asker]
         return bool(you and them and await has_muted(self._documents, them, you))
 
-    async def _close(self, transaction: Transaction, match: Match, by: SeatNumber | None) -> None:
+    async def _close(
+        self, transaction: Transaction, match: Match, by: SeatNumber, is_an_answer: bool = True
+    ) -> None:
         await self._cache.write(transaction, without(match, *match.owners))
         if match.rematch_of and (old := await self._cache.read(transaction, match.rematch_of)):
             await self._cache.write(transaction, old.announced())
-        await self._tell(transaction, match, by)
-        if by is not None:
-            for hook in self.when_closed:
-                await hook(transaction, match, by)
+        is_declined = is_an_answer and by == match.yet_to_accept
+        await self._tell(transaction, match, by if is_declined else None)
+        for hook in self.when_closed:
+            await hook(transaction, match, 1 - by, is_declined)
 
-    async def _tell(self, transaction: Transaction, match: Match, by: SeatNumber | None) -> None:
+    async def _tell(
+        self, transaction: Transaction, match: Match, declined_by: SeatNumber | None
+    ) -> None:
         earlier = await transaction.get(CalledOff, match.id)
         told = [_sign(match.id, asker) for asker in (*match.owners, match.invite) if asker]
         transaction.put(
             CalledOff(
                 id=match.id,
                 rematch_of=match.rematch_of,
-                declined_by=by if by == match.yet_to_accept else None,
+                declined_by=declined_by,
                 closed=self._now(),
                 told=frozenset(told).union(earlier.told if earlier else ()),
             )
@@ -205,8 +210,9 @@ class Rematches:
 
         async def close(transaction: Transaction) -> None:
             match = await self._cache.read(transaction, listing.game_id)
-            if match and match.yet_to_accept is not None:
-                await self._close(transaction, match, None)
+            if match and match.yet_to_accept is not None and player_id in match.owners:
+                seat = match.owners.index(player_id)
+                await self._close(transaction, match, seat, is_an_answer=False)
 
         for listing in await self._cache.lists.unfinished(player_id):
             if listing.kind is Kind.LINK and listing.phase == "setup":

@@ -126,9 +126,13 @@ async def remove(
 
 @router.post("/devices/remove-earlier", dependencies=SAME_SAILOR)
 @costs(NEW_GAME)
-async def remove_earlier(request: Request, player: CurrentPlayer) -> Response:
+async def remove_earlier(
+    request: Request, player: CurrentPlayer, lost: Posted[Pasted] = ""
+) -> Response:
+    """`lost` lists those that the page asked about, which may have been used since."""
     devices = service_of(request).devices
-    await devices.remove(player, *await devices.replaced(player))
+    asked = set(lost.split()) - {player.device}
+    await devices.remove(player, *asked | await devices.replaced(player))
     return go_to(request, "/devices", done="removed")
 
 

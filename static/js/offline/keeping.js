@@ -1,23 +1,27 @@
 // What the service worker can show with no signal: the offline page, and the last few puzzles.
-// No other page is ever kept, so no boat is. A page is kept with its own release's files, and a
-// page of another release or language deletes them all.
+// No other page is ever kept, so no boat is. A page is kept with its own release's files.
 import { RELEASE } from "../page.js";
 
 const OFFLINE_PAGE = "/offline";
 const MOST_PUZZLES = 5;
-const NAME = `${RELEASE}.${document.documentElement.lang}`;
+const { lang, dataset: { sailor = "" } } = document.documentElement;
+const NAMES = { offline: `${RELEASE}.offline.${lang}`, puzzles: `${RELEASE}.puzzles.${sailor}` };
 
 const parse = (markup) => new DOMParser().parseFromString(markup, "text/html");
 const isPuzzle = ({ url }) => new URL(url).pathname.startsWith("/solitaire");
 
-async function openCache() {
+/** Gives the cache of puzzles. What another release, language or sailor has kept is deleted. */
+async function openCaches() {
   await navigator.serviceWorker.register("/service-worker.js").catch(() => {}); // with no signal, the last one stays
   await navigator.serviceWorker.ready;
-  const cache = await caches.open(NAME);
-  if (!(await cache.match(OFFLINE_PAGE))) await keep(cache, OFFLINE_PAGE, await fetchPage(OFFLINE_PAGE));
-  for (const name of await caches.keys()) if (name !== NAME) await caches.delete(name);
-  if (document.querySelector("[data-erased]")) for (const request of (await cache.keys()).filter(isPuzzle)) await cache.delete(request);
-  return cache;
+  if (document.querySelector("[data-erased]")) await caches.delete(NAMES.puzzles);
+  if (!(await caches.match(OFFLINE_PAGE, { cacheName: NAMES.offline }))) {
+    const page = await fetchPage(OFFLINE_PAGE).catch(() => null);
+    if (!page) return caches.open(NAMES.puzzles); // the one in another language stays for now
+    await keep(await caches.open(NAMES.offline), OFFLINE_PAGE, page);
+  }
+  for (const name of await caches.keys()) if (!Object.values(NAMES).includes(name)) await caches.delete(name);
+  return caches.open(NAMES.puzzles);
 }
 
 async function fetchPage(address) {
@@ -51,7 +55,7 @@ function putPage(cache, address, { page, policy }) {
 }
 
 // Plain HTTP has no service worker, and storage may be full or switched off. The game does without.
-const opened = openCache().catch(() => null);
+const opened = openCaches().catch(() => null);
 let puzzle = null; // this page's, as it is kept
 let keeping = Promise.resolve();
 
@@ -71,4 +75,12 @@ export function keepPuzzle(edit) {
   });
 }
 
-export const forgetPuzzle = () => inTurn((cache) => cache.delete(location.href));
+/** Drop every copy of the puzzle that saves to this address. */
+export function forgetPuzzle(action) {
+  inTurn(async (cache) => {
+    for (const request of (await cache.keys()).filter(isPuzzle)) {
+      const { page } = await readPage(await cache.match(request));
+      if (page.getElementById("solitaire").getAttribute("action") === action) await cache.delete(request);
+    }
+  });
+}

@@ -1,5 +1,6 @@
 // The copy of an open puzzle that a reload shows with no signal. What is unsent is in the outbox.
-const keeper = new Promise((resume) => addEventListener("load", resume)).then(() => import("../offline/keeping.js")).catch(() => null);
+const loaded = document.readyState === "complete" || new Promise((resume) => addEventListener("load", resume));
+const keeper = Promise.resolve(loaded).then(() => import("../offline/keeping.js")).catch(() => null);
 
 // These would be out of date, or need the server.
 const LEFT_OUT = "#awaited, #awaited + script, #alerts, #pointer > *, #step-list > *";
@@ -17,4 +18,4 @@ export async function keepSaved({ marks, bookmark, seconds }) {
   });
 }
 
-export const forgetSolved = async () => (await keeper)?.forgetPuzzle();
+export const forgetCopy = async (path) => (await keeper)?.forgetPuzzle(path);

@@ -1,6 +1,7 @@
 // What the server has yet to hear, for each puzzle and sailor. It waits in the browser's storage, so it outlasts the tab.
 // Only changed squares are sent, so an old tab never undoes what another device has marked.
 import { reloadIfOutdated, withStorage } from "../page.js";
+import { forgetCopy } from "./keeping.js";
 
 const PREFIX = "unsent:"; // base.js looks for this
 const PATIENCE_MS = 10000;
@@ -44,6 +45,10 @@ export async function sendLeftovers() {
   const own = document.getElementById("solitaire")?.getAttribute("action");
   const paths = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
   let isSent = false;
-  for (const path of paths) if (path !== own && (await send(path)) && !unsent(path)) isSent = true;
+  for (const path of paths) {
+    if (path === own || !(await send(path)) || unsent(path)) continue;
+    isSent = true;
+    forgetCopy(path); // it lacks these marks
+  }
   if (isSent && location.pathname === "/daily") location.reload(); // it was drawn without them
 }

@@ -3,7 +3,7 @@ import { words } from "../battle/words.js";
 import { letterOf } from "../keyboard.js";
 import { all, byId, draw, on, speak, withStorage } from "../page.js";
 import { Drawing } from "./drawing.js";
-import { forgetSolved, keepSaved } from "./keeping.js";
+import { forgetCopy, keepSaved } from "./keeping.js";
 import { listenForMarks } from "./marking.js";
 import { queue, send, unsent } from "./outbox.js";
 import { BOAT, OPEN, WATER, count } from "./rules.js";
@@ -172,7 +172,7 @@ async function take(text) {
   const answer = new DOMParser().parseFromString(text, "text/html");
   const saved = answer.getElementById("saved");
   if (!saved) {
-    forgetSolved();
+    forgetCopy(path);
     await draw(text); // the result
     return document.querySelector("#stage h2")?.focus();
   }

@@ -23,7 +23,7 @@ from tests.benchmarks.server.gauges import (
 )
 from tests.benchmarks.server.tabs import Tab, whole_games
 from tests.benchmarks.server.wire import Answer, Wire, new_cookie
-from tests.support.server import ROOT, Server
+from tests.support.server import COMMAND, ROOT, Server
 
 RELEASE = "e3b7c92"  # 1.1.0
 ROUNDS = 60
@@ -74,7 +74,7 @@ def _released_server() -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder, new_store() as store:
         archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        with Server(store, folder=Path(folder)) as server:
+        with Server(store, command=COMMAND, folder=Path(folder)) as server:
             yield server
 
 

@@ -64,10 +64,16 @@ def _next_step(game: SeatView) -> str:
 
 
 def _about_no_game(notice: Notice) -> tuple[str, str]:
+    name = isolated(notice.name)
     if notice.occasion is Occasion.DECLINED:
-        return _("Your friend said no this time"), _("Sea Battle")
+        no = (
+            _("%(name)s said no this time", name=name)
+            if name
+            else _("Your friend said no this time")
+        )
+        return no, _("This invitation was declined")
     if notice.occasion is Occasion.CALLED_OFF:
         return _("This game was called off"), _("Nobody won, and it counts in nobody’s record.")
-    if name := isolated(notice.name):
+    if name:
         return _("%(name)s has taken your challenge", name=name), _("Look for new scores")
     return _("Someone has taken your challenge"), _("Look for new scores")

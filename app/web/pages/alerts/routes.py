@@ -54,6 +54,13 @@ async def switch_off(request: Request, player: CurrentPlayer) -> Response:
     return go_to(request, "/games")
 
 
+@router.post("/games/{id}/alerts/seen")
+async def seen(request: Request, id: str, player: CurrentPlayer, version: int = 0) -> Response:
+    """For alerts.js, when news has reached a page that is in sight."""
+    await service_of(request).alerts.note_seen(player, id, version)
+    return Response(status_code=204)
+
+
 @router.fills_page("settings")
 async def _switch(request: Request) -> Panel:
     alerts = service_of(request).alerts
@@ -76,6 +83,12 @@ async def _offer_with_a_challenge(request: Request) -> Panel:
 async def _offer_while_waiting(request: Request, game: SeatView) -> Panel | None:
     is_offered = game.view.you_are_ready and _may_be_slow(game)
     return Panel("alerts/offer.html", {"for_a_challenge": False}) if is_offered else None
+
+
+@router.fills("setup_notice", FRIEND)
+async def _why_not_when_invited(request: Request, game: SeatView) -> Panel | None:
+    is_choosing = game.offered_to_you and is_long_clock(game.turn_seconds)
+    return await _why_not(request) if is_choosing else None
 
 
 @router.fills("battle_note", FRIEND)

@@ -138,12 +138,25 @@ async def news_of_game(
             if told and _only_the_friend_fired(told, game):
                 before = Scene(game._replace(view=told.view))
                 news |= {"since": told.version, "changes": changes(before, Scene(game))}
+            if in_sight and game.mode.reminders and await service.alerts.reach(player.id):
+                news["notes"] = news.get("notes", {}) | await _spare_an_alert(request, game, player)
             told = game
             yield news
             if (reaction := opponent.reaction) and reaction != reaction_told:
                 face, at = reaction_told = reaction
                 words = opponent.phrases[face]
                 yield News(changes=reaction_markup(face, their_name(game), words, at))
+
+
+async def _spare_an_alert(request: Request, game: SeatView, player: Player) -> dict[str, object]:
+    """Notes that ask the page to confirm this news, since its connection may be dead.
+
+    A reader that cannot confirm is taken to have seen it.
+    """
+    if "confirms" in request.query_params:
+        return {"confirm": f"/games/{game.id}/alerts/seen?version={game.version}"}
+    await service_of(request).alerts.note_seen(player, game.id, game.version)
+    return {}
 
 
 def _only_the_friend_fired(before: SeatView, after: SeatView) -> bool:

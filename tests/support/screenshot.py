@@ -133,7 +133,7 @@ def strip(browser, url, tour) -> Image.Image:
     player, shots = new_phone(browser, url), []
     for _ in tour(player, new_phone(browser, url)):
         player.page.mouse.move(0, 0)
-        player.page.wait_for_timeout(500)
+        player.page.wait_for_timeout(2000)  # for the stars
         shots.append(Image.open(BytesIO(player.page.screenshot())))
     step = PHONE["width"] + GAP
     picture = Image.new("RGB", (step * len(shots) - GAP, PHONE["height"]), "white")

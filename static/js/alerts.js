@@ -26,7 +26,7 @@ function show(state = isOn()) {
 }
 
 async function post(path, fields = {}) {
-  const body = new URLSearchParams({ whose: form.elements.whose.value, ...fields });
+  const body = new URLSearchParams({ ...Object.fromEntries(new FormData(form)), ...fields });
   const answer = await fetch(path, { method: "POST", body, headers: { "HX-Request": "true" } });
   if (answer.ok) return;
   const refusal = new DOMParser().parseFromString(await answer.text(), "text/html").querySelector("p");
@@ -36,7 +36,7 @@ async function post(path, fields = {}) {
 /** The browser's subscription. One that was made for another key, before a store was replaced, is no use. */
 async function subscribe() {
   const { pushManager } = await registration();
-  const options = { userVisibleOnly: true, applicationServerKey: form.dataset.key };
+  const options = { userVisibleOnly: true, applicationServerKey: await (await fetch("/alerts/key.txt")).text() };
   return pushManager.subscribe(options).catch(async (error) => {
     if (error.name !== "InvalidStateError") throw error;
     await (await pushManager.getSubscription())?.unsubscribe();
@@ -76,11 +76,10 @@ async function change(action, failure) {
 
 /** Browsers renew subscriptions unasked, and keep one whose player has left this device. */
 async function keepInStep() {
-  const hasSailors = "sailors" in form.dataset; // they share the browser's one subscription
-  if (isOn()) {
-    const subscription = (await subscribe()).toJSON();
-    if (subscription.endpoint !== form.dataset.endpoint) await report(subscription);
-  } else if (!hasSailors) await (await (await registration()).pushManager.getSubscription())?.unsubscribe();
+  const hasSailors = form.elements.whose; // they share the browser's one subscription
+  const subscription = await (await registration()).pushManager.getSubscription();
+  if (isOn() && subscription?.toJSON().endpoint !== form.dataset.endpoint) await report((await subscribe()).toJSON());
+  if (!isOn() && !hasSailors) await subscription?.unsubscribe();
 }
 
 async function closeAlertsOfThisPage() {

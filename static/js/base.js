@@ -18,5 +18,4 @@ function sendUnsentPuzzles() {
 sendUnsentPuzzles();
 addEventListener("online", sendUnsentPuzzles);
 
-// Once all else has loaded, so that it slows no page.
-addEventListener("load", () => "serviceWorker" in navigator && import("./offline/keeping.js").catch(() => {}));
+addEventListener("load", () => navigator.serviceWorker && import("./offline/keeping.js").catch(() => {}));

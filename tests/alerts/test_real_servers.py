@@ -1,7 +1,5 @@
 """Alerts across `kill -9`, a backup and several servers, with real processes."""
 
-import re
-
 import pytest
 
 from tests.pages.friends import battle, miss
@@ -24,8 +22,8 @@ def push():
 
 
 def key_at(url):
-    with Visitor(url, "a" * 32) as visitor:
-        return re.search(r'data-key="([^"]+)"', visitor.get("/games").text)[1]
+    with Visitor(url) as visitor:
+        return visitor.get("/alerts/key.txt").text
 
 
 def test_a_queued_alert_and_one_on_its_way_outlive_a_kill(push, database, tmp_path):

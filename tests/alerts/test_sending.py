@@ -26,7 +26,7 @@ def test_a_push_is_signed_by_the_key_that_pages_give_out(lake, ben, path):
     lake.let_pass()
     [push] = ben.phone.pushes
     claims, key = push.signed()
-    assert f'data-key="{key}"' in ben.get("/games").text
+    assert ben.get("/alerts/key.txt").text == key
     assert claims["aud"] == lake.push.origin and claims["sub"].startswith("mailto:")
     assert 0 < claims["exp"] - lake.clock() <= 24 * 3600
     assert push.headers["content-encoding"] == "aes128gcm"

@@ -7,7 +7,7 @@ from app.service.core.keys import hash_of
 from app.settings import BadSetting, Settings
 from tests.pages.devices import link
 from tests.pages.friends import battle, miss
-from tests.pages.visitor import words
+from tests.pages.visitor import form_on, words
 from tests.support.push import PushService, encode
 
 
@@ -65,7 +65,7 @@ def test_erasing_the_record_keeps_them_for_the_battles_under_way(lake, ben):
 
 
 def test_each_sailor_has_their_own(lake, ben):
-    whose = {"whose": ben.get("/games").text.split('name="whose" value="')[1][:16]}
+    whose = form_on(ben.post("/sailors", data={"sailor": "owl"}), "/alerts/off")
     ben.post("/sailors", data={"sailor": "fox"})
     assert ben.post("/alerts", data=ben.phone.fields | whose).status_code == 409  # an older tab's
     move_against(lake, ben)

@@ -18,7 +18,7 @@ from tests.support.server import wait_until
 SUBSCRIBING = """(({ endpoint, ...keys }) => {
   const unsubscribe = () => delete localStorage.pushKey;
   const subscription = { toJSON: () => ({ endpoint, keys }), unsubscribe };
-  PushManager.prototype.getSubscription = async () => localStorage.pushKey && subscription;
+  PushManager.prototype.getSubscription = async () => localStorage.pushKey ? subscription : null;
   PushManager.prototype.subscribe = async ({ applicationServerKey }) => {
     localStorage.pushKey = applicationServerKey;
     return subscription;

@@ -16,12 +16,15 @@ import pytest
 
 from tests.hosting.routes import PAGE_ROUTES, address_for
 from tests.pages.devices import code_on
-from tests.pages.friends import another, battle, invite, link_on
+from tests.pages.friends import another, battle, friend_ids, invite, link_on, played
 from tests.pages.rooms import PUDDLE, finish_race, open_room, start_round, wait_for_the_end
 from tests.pages.visitor import HTMX, Visitor, field
 from tests.pages.voyage import give_up
 from tests.support.inline import Site
-from tests.support.server import ROOT
+from tests.support.push import Phone
+from tests.support.server import ROOT, wait_until
+
+NO_SERVICE = "https://push.invalid"  # its subscribers play no friend, so nothing is sent
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 12))
 _SOURCES = " ".join(path.read_text("utf-8") for path in (ROOT / "app/web/pages").rglob("*.py"))
@@ -99,6 +102,12 @@ def targets(visitor, other, route):
             return [(route, {"code": code})]
         guest.post("/devices/link", data={"code": code})
         return [(route, {"number": field(host.get("/devices/add"), "number")})]
+    if route == "/alerts":
+        return [(route, Phone(NO_SERVICE).fields)]
+    if route == "/friend/mute":
+        played(visitor, other, other)
+        wait_until(lambda: friend_ids(visitor))
+        return [(route, {"friend": friend_ids(visitor)[0]})]
     if route == "/sailors":
         return [(route, {"sailor": "fox"})]
     if route.endswith("/sail-on"):
@@ -152,7 +161,7 @@ def count_calls(route, monkeypatch):
 
 @pytest.fixture(scope="module")
 def site():
-    with Site(strangers=True) as running:
+    with Site(strangers=True, push_services=(NO_SERVICE,)) as running:
         yield running
 
 

@@ -65,7 +65,7 @@ def serves(line, folder, **settings):
 
 
 def test_the_makefile_sets_itself_up_in_a_new_checkout(tmp_path, monkeypatch):
-    for name in "MAKEFLAGS", "MAKELEVEL", "VENV", "PYTEST_XDIST_WORKER":
+    for name in "ARGS", "MAKEFLAGS", "MAKELEVEL", "VENV", "PYTEST_XDIST_WORKER":
         monkeypatch.delenv(name, raising=False)
     checkout = copy_of_the_checkout(tmp_path)
     assert "Start battle" in serves(RUN, checkout, ARGS="--port 0", **LIBRARIES)

@@ -19,6 +19,7 @@ NAMED_AS = {
     "PracticeProgress": "your practice",
     "Challenges": "Your challenges, with your friends’ scores",
     "Rematches": "offer of a rematch",
+    "Friendships": "people that you have played",
     "RuleBook": "rules that you have named",
     "Solitaires": "solitaire puzzles",
     "Logbook": "Your voyage",

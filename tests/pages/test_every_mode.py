@@ -170,6 +170,7 @@ def play(mode, hidden, monkeypatch):
         Site(clock=clock, strangers=True, public_url="http://lake.test") as site,
         ExitStack() as stack,
     ):
+        site.service.alerts.public_key = "the same for both"
         ann, *others = (stack.enter_context(Visitor(site.url, p.secret)) for p in (ANN, HOST, EVE))
         game, known = site.call(begin(site.service, ann, mode, hidden))
         sent = all_that_is_sent(game, known, ann, others)

@@ -34,7 +34,7 @@ def test_my_games_tells_truly_how_long_games_are_kept(
 ):
     with Site(f"sqlite:///{database}", keep_days=keep_days) as site, Visitor(site.url) as ann:
         unstarted, started = ann.post("/friend").url.path, ann.start().url.path
-        assert f"that you add. {said} My devices" in words(ann.get("/games"))
+        assert f"that you add. {said} Download my games" in words(ann.get("/games"))
         age, lives = 0, {unstarted: unstarted_lasts, started: started_lasts or 5000}
         for day in sorted({life + margin for life in lives.values() for margin in (-0.1, 0.1)}):
             days_later(site, day - age)

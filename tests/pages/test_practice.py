@@ -61,6 +61,7 @@ def test_a_puzzle_whose_answer_was_shown_does_not_score(visitor, headers):
 def test_an_address_gives_nothing_away_before_the_first_answer(visitor):
     path = "/practice/puzzles/salvo/2/best/7"
     right, wrong = squares_for(path)
+    visitor.get(path)  # a newcomer's first page has a shorter menu
     question = words(visitor.get(path))
     for query in {"show": "yes"}, {"square": right}, {"square": wrong}:
         assert words(visitor.get(path, params=query)) == question

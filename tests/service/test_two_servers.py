@@ -198,5 +198,7 @@ async def test_a_deleted_game_leaves_no_keys(pair, redis_server):
     await pair[0].games.erase_record(ANN)
     assert set(redis_server.client.keys()) == {
         b"sea-battle:format",
+        b"sea-battle:document:push-key/site",
         b"sea-battle:document:upgraded/documents",
+        b"sea-battle:document:upgraded/friendships",
     }

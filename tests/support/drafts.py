@@ -10,9 +10,8 @@ from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 
 from app.i18n import catalogues
-from tests.support.forking import module
 
-COMMAND = module("tests.support.drafts")
+COMMAND = (sys.executable, "-m", "tests.support.drafts")
 _ALPHABETS = {
     "ar": "ابصدةفغهيجكلمنوحقرستعظثخىز",
     "de": "αβψδεφγηιξκλμνοπθρστυϐωχϋζ",

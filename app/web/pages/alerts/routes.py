@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from fastapi import Request, Response
 from pydantic import Field
+from starlette.responses import PlainTextResponse
 
 from app.i18n import current_language
 from app.service.alerts.model import PushSubscription
@@ -26,6 +27,12 @@ from app.web.state import service_of
 router = PageRouter()
 
 _ASSETS = ("alerts",)
+
+
+@router.get("/alerts/key.txt")
+async def public_key(request: Request, _player: CurrentPlayer) -> Response:
+    """For the browser to subscribe with. Nobody is identified before the key has been read."""
+    return PlainTextResponse(service_of(request).alerts.public_key)
 
 
 @router.post("/alerts", dependencies=SAME_SAILOR)
@@ -63,10 +70,9 @@ async def seen(request: Request, id: str, player: CurrentPlayer, version: int = 
 
 @router.fills_page("settings")
 async def _switch(request: Request) -> Panel:
-    alerts = service_of(request).alerts
-    own = await alerts.note_visit(await player_of(request), current_language().tag)
-    values = {"key": alerts.public_key, "endpoint": own.endpoint if own else ""}
-    return Panel("alerts/switch.html", values, _ASSETS)
+    player, language = await player_of(request), current_language().tag
+    own = await service_of(request).alerts.note_visit(player, language)
+    return Panel("alerts/switch.html", {"endpoint": own.endpoint if own else ""}, _ASSETS)
 
 
 @router.fills_page("clock_note")

@@ -1,62 +1,75 @@
 """No line is cut, nothing overlaps and nothing scrolls sideways: at any size, in four scripts."""
 
-from contextlib import ExitStack
-from functools import cache
 from pathlib import Path
 
 import pytest
 
 from app.engine.presets import PRESETS
+from app.i18n import catalogues
 from tests.pages.tours import HOUSE_RULES, TOURS
 from tests.pages.visitor import Visitor
 from tests.support import made_up
-from tests.support.browser import LAYOUT_FAULTS, NARROW, PHONE, SIZES, Player
+from tests.support.browser import (
+    DESKTOP,
+    LAYOUT_FAULTS,
+    NARROW,
+    PHONE,
+    SIDEWAYS,
+    SIZES,
+    TABLET,
+    Player,
+)
 from tests.support.forking import Script
 from tests.support.server import FORKED, Server
 
 LANGUAGES = "en", "de", "ru", "ar"
 FRAMED = Path(__file__).with_name("framed.js").read_text()
-MAY_BE_FRAMED = """
+MADE_UP = "es"  # the tag under which the server below speaks the made-up language
+FRAMEABLE = Script(f"""
+from types import SimpleNamespace
+from app.engine import nicknames
+from app.i18n import catalogues
 from app.web.security import headers
+from tests.support import made_up
+
 headers._ALWAYS[:] = [each for each in headers._ALWAYS if each[0] != b"content-security-policy"]
-"""
+# The same nicknames every time, beginning with one that is long in German and in Russian.
+nicknames.secrets = SimpleNamespace(choice=lambda free: max(free, key=lambda it: "raccoon" in it))
+load = catalogues.load
+catalogues.load = lambda tag: made_up.MADE_UP if tag == "{MADE_UP}" else load(tag)
+{FORKED}""")
 SCROLLS_SIDEWAYS = "() => (document.documentElement.scrollWidth > innerWidth ? ['sideways'] : [])"
 WIDTHS = """() => [".theirs .sq", ".yours .water"]
   .map((part) => document.querySelector(part).getBoundingClientRect().width)"""
 
 
+def sizes_in(tag):
+    """English gets them all. Words that fit a small phone also fit the three that are wider."""
+    return SIZES if tag == "en" else (PHONE, NARROW, SIDEWAYS, TABLET, DESKTOP)
+
+
 @pytest.fixture(scope="module")
-def framer(browser):
-    """Makes a server from a script, and gives a function that checks a tour's screens on it."""
+def faults_on(browser):
+    """Gives what these looks find on the whole pages of a tour. See framed.js."""
 
-    @cache
-    def start(script):
-        settings = {"SEA_BATTLE_STRANGERS": "on"}
-        url = stack.enter_context(Server("memory://", settings, Script(MAY_BE_FRAMED + script))).url
-        options = {"reduced_motion": "reduce", "service_workers": "block"}
-        reader = Player(stack.enter_context(browser.new_context(**options)).new_page())
-        reader.page.goto(f"{url}/healthz")
-        return url, reader
-
-    def faults_on(tour, script, check, sizes_by_language):
-        (url, reader), faults = start(script), []
-        with Visitor(url) as visitor:
+    def faults_on(tour, looks):
+        with Visitor(server.url) as visitor:
             secret = visitor.get("/games").cookies["sea_battle_player"]
-            reader.page.context.clear_cookies()
+            context.clear_cookies()
+            context.add_cookies([{"name": "sea_battle_player", "value": secret, "url": server.url}])
             reader.page.evaluate("() => (localStorage.clear(), sessionStorage.clear())")
-            reader.page.context.add_cookies(
-                [{"name": "sea_battle_player", "value": secret, "url": url}]
-            )
-            for address in whole_pages(tour(visitor)):
-                for tag, sizes in sizes_by_language.items():
-                    reader.page.evaluate(f"document.cookie = 'sea_battle_language={tag}; path=/'")
-                    asked = {"address": address, "check": check, "sizes": sizes}
-                    faults += [
-                        f"{address} {tag} {it}" for it in reader.page.evaluate(FRAMED, asked)
-                    ]
-        return faults + reader.faults
+            reader.faults.clear()
+            asked = ({"address": address, "looks": looks} for address in whole_pages(tour(visitor)))
+            return [
+                it for each in asked for it in reader.page.evaluate(FRAMED, each)
+            ] + reader.faults
 
-    with ExitStack() as stack:
+    with (
+        Server("memory://", {"SEA_BATTLE_STRANGERS": "on"}, FRAMEABLE) as server,
+        browser.new_context(reduced_motion="reduce", service_workers="block") as context,
+    ):
+        reader = Player(context.new_page())
+        reader.page.goto(f"{server.url}/healthz")
         yield faults_on
 
 
@@ -67,25 +80,32 @@ def whole_pages(answers):
 
 
 @pytest.mark.parametrize("tour", TOURS, ids=lambda tour: tour.__name__)
-def test_every_screen(framer, tour):
-    faults = framer(tour, FORKED, LAYOUT_FAULTS, dict.fromkeys(LANGUAGES, SIZES))
+def test_every_screen(faults_on, tour):
+    """A longer language must also fit a narrow screen, and a phone with its text at 200%."""
+    looks = [{"tag": tag, "check": LAYOUT_FAULTS, "sizes": sizes_in(tag)} for tag in LANGUAGES]
+    cramped = {
+        "tag": MADE_UP,
+        "check": SCROLLS_SIDEWAYS,
+        "sizes": [NARROW, PHONE | {"text": "200%"}],
+    }
+    faults = faults_on(tour, [*looks, cramped])
     assert not faults, "\n".join(faults)
 
 
-@pytest.mark.parametrize("tour", TOURS, ids=lambda tour: tour.__name__)
-def test_a_longer_language_fits_a_cramped_screen(framer, tour):
-    """A narrow one, and a phone with its text at 200%."""
-    cramped = {"en": [NARROW, PHONE | {"text": "200%"}]}
-    assert framer(tour, made_up.COMMAND, SCROLLS_SIDEWAYS, cramped) == []
-
-
-def test_a_frame_has_each_size_and_language(framer):
-    def tour(visitor):
-        yield visitor.get("/")
-
-    seen = "() => [[document.documentElement.lang, innerWidth, innerHeight].join()]"
-    said = framer(tour, FORKED, seen, {"ar": [NARROW, PHONE]})
-    assert [each.split()[-1] for each in said] == ["ar,320,568", "ar,360,560"]
+def test_a_frame_has_each_size_and_language(faults_on):
+    seen = """() => [[
+      innerWidth, innerHeight, getComputedStyle(document.body).direction,
+      document.querySelector("h1").textContent, getComputedStyle(document.body).fontSize,
+    ].join()]"""
+    sizes = {"en": [NARROW, PHONE], "ar": [SIDEWAYS], MADE_UP: [PHONE | {"text": "200%"}]}
+    looks = [{"tag": tag, "check": seen, "sizes": sizes[tag]} for tag in sizes]
+    said = faults_on(lambda visitor: [visitor.get("/")], looks)
+    assert [each.partition(": ")[2] for each in said] == [
+        "320,568,ltr,Sea Battle,16px",
+        "360,560,ltr,Sea Battle,16px",
+        f"640,320,rtl,{catalogues.load('ar').catalogue.gettext('Sea Battle')},16px",
+        f"360,560,ltr,{made_up.MADE_UP.catalogue.gettext('Sea Battle')},32px",
+    ]
 
 
 @pytest.mark.parametrize("tag", LANGUAGES)
@@ -97,7 +117,7 @@ def test_what_opens_over_a_game(new_player, tag):
         page.set_viewport_size(PHONE)
         for opener in openers:
             page.locator(opener).first.click()
-        faults = player.layout_faults()
+        faults = player.layout_faults(sizes_in(tag))
         page.keyboard.press("Escape")
         return faults
 

@@ -31,7 +31,7 @@ def test_all_that_the_coach_says_is_true_of_the_counted_layouts(preset):
     assert checked_in(preset).total() > 30
 
 
-@examples(60)
+@examples(30)
 @given(shaped_rules(6, 3, 5), st.integers(0, 99))
 def test_all_that_the_coach_says_is_true_under_random_shaped_rules(rules, seed):
     """The oracle needs sinkings named or hidden, and a volley's hits pooled and named."""

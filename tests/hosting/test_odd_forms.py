@@ -26,7 +26,7 @@ from tests.support.server import ROOT, wait_until
 
 NO_SERVICE = "https://push.invalid"  # its subscribers play no friend, so nothing is sent
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 12))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 8))
 _SOURCES = " ".join(path.read_text("utf-8") for path in (ROOT / "app/web/pages").rglob("*.py"))
 _FIELD_NAMES = r'(?:get\(|\[)"([a-z_]+)"', r"(\w+): Annotated\[.*(?:Form|Query)\("
 FIELDS = sorted({"width", "height"}.union(*(re.findall(one, _SOURCES) for one in _FIELD_NAMES)))

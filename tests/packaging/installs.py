@@ -21,7 +21,7 @@ def copy_of_the_checkout(folder):
 
 def run(*command, folder, **settings):
     """Gives what it printed."""
-    env = environment(PIP_RETRIES="1", PIP_NO_COMPILE="0", **settings)  # 0 is pip's yes
+    env = environment(PIP_RETRIES="1", PIP_COMPILE="no", **settings)
     finished = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
     if finished.returncode and "NewConnectionError" in finished.stderr:
         pytest.skip("installing the package needs the network")

@@ -65,6 +65,8 @@ def serves(line, folder, **settings):
 
 
 def test_the_makefile_sets_itself_up_in_a_new_checkout(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")  # some take seconds to load
+    monkeypatch.setenv("PYTEST_PLUGINS", "xdist.plugin")
     for name in "ARGS", "MAKEFLAGS", "MAKELEVEL", "VENV", "PYTEST_XDIST_WORKER":
         monkeypatch.delenv(name, raising=False)
     checkout = copy_of_the_checkout(tmp_path)
@@ -74,6 +76,8 @@ def test_the_makefile_sets_itself_up_in_a_new_checkout(tmp_path, monkeypatch):
     one_file = "engine/test_squares.py"
     for line in f"{TEST} ARGS='-n0 tests/{one_file}'", f"{QUICK} ARGS=-n0 QUICK={one_file}":
         assert " passed" in shell(line, folder=checkout, **LIBRARIES)
+    for other in (checkout / "app/i18n/locales").glob("[!d]*.po"):
+        other.unlink()
     assert shell(CATALOGUES, folder=checkout, **LIBRARIES) == ""
     assert "it: not translated: Start battle" in shell(NEW_LANGUAGE, folder=checkout, **LIBRARIES)
     # CI runs it whole, just before these tests.

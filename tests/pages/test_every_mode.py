@@ -35,6 +35,7 @@ from app.service.games.modes import (
     Reveal,
 )
 from app.service.rooms.model import Format, Setup
+from app.service.solitaire.puzzles import SolitairePuzzles
 from tests.hosting.routes import API_ROUTES, PAGE_ROUTES, address_for
 from tests.pages.visitor import Visitor
 from tests.support.inline import Clock, Site
@@ -191,6 +192,9 @@ def test_no_address_tells_of_a_secret_fleet(mode, monkeypatch):
         return 40.0  # it is published, though it is an average over this fleet
 
     monkeypatch.setattr(Reviews, "par", par)
+    monkeypatch.setattr(
+        SolitairePuzzles, "prepare", lambda *_: None
+    )  # spares, which nobody will ask for
     (secret, shown), (twins_secret, twins_shown) = (play(mode, t, monkeypatch) for t in TWINS)
     assert len(secret) > 90 and not [each for each in secret if " 500\n" in each]
     for one, other in zip(secret, twins_secret, strict=True):

@@ -49,6 +49,7 @@ _TAKE_TURN = """wanted => {
 _RESULT = "() => document.querySelector('[data-result]')?.dataset.result"
 _PLAY_TO_THE_END = f"""async () => {{
   const [result, takeTurn, isAnswered] = [{_RESULT}, {_TAKE_TURN}, {_SHOWS_A_LATER_VERSION}];
+  document.body.hidden = true; // drawing every turn would double the cost
   while (!result()) {{
     const [version, deadline] = [takeTurn([]), performance.now() + {PATIENCE_MS}];
     do {{
@@ -56,6 +57,7 @@ _PLAY_TO_THE_END = f"""async () => {{
       await new Promise((resume) => setTimeout(resume, 4));
     }} while (!isAnswered(version));
   }}
+  document.body.hidden = false;
   return result();
 }}"""
 # The battle screen, less what only records where the player's attention is.
@@ -189,10 +191,10 @@ class Player:
         if group:
             self.page.locator("#menu summary", has_text=group).first.click()
 
-    def layout_faults(self) -> list[str]:
+    def layout_faults(self, sizes=SIZES) -> list[str]:
         """Cut lines, overlaps and sideways scrolls, at each size that the game is made for."""
         found = []
-        for size in SIZES:
+        for size in sizes:
             self.page.set_viewport_size(size)
             faults = self.page.evaluate(LAYOUT_FAULTS)
             found += [f"{size['width']}x{size['height']}: {fault}" for fault in faults]

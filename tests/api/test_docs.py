@@ -70,7 +70,7 @@ def errors_in(module):
 
 def test_the_stated_limits_are_the_real_ones():
     for limit in (costs.ANY_REQUEST, costs.NEW_GAME.limit, costs.THINKING.limit):
-        assert f"| {limit.burst:,} | {limit.per_second} |" in HOSTING_PAGE
+        assert f"| {limit.burst:,} | {limit.per_second} a second |" in HOSTING_PAGE
     for limit in (costs.DOWNLOAD.limit, costs.DEVICE_CODES, costs.ROOM_CODES):
         assert f"| {limit.burst} | {60 * limit.per_second:g} a minute |" in HOSTING_PAGE
     assert f"may hold {costs.MOST_STREAMS} event streams" in HOSTING_PAGE

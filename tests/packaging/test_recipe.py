@@ -22,7 +22,10 @@ from tests.support.server import ROOT, Server, wait_until
 NAME = "games.example.org"
 APT = documented("docs/hosting.md", "sudo apt")
 INSTALL = documented("docs/hosting.md", "sudo python3", "sudo /opt")
-START = documented("docs/hosting.md", "sudo systemctl")
+SYSTEMCTL = [
+    *documented("docs/hosting.md", "sudo systemctl"),
+    *documented("docs/backups.md", "sudo systemctl"),
+]
 [AS_THE_SERVER] = documented("docs/backups.md", "sudo -u")
 BACKUP, RESTORE, LIST, RECOVER = documented("docs/backups.md", "sea-battle")
 
@@ -63,7 +66,7 @@ def test_friends_play_and_get_alerts_and_the_host_keeps_a_backup(tmp_path):
     checkout = copy_of_the_checkout(tmp_path)
     shell(*(moved(line).removeprefix("sudo ") for line in INSTALL), folder=checkout, **LIBRARIES)
     shutil.rmtree(checkout)
-    assert [line.split()[-1] for line in START] == ["sea-battle", "caddy"]
+    assert {line.split()[-1] for line in SYSTEMCTL} == {"sea-battle", "caddy", "daemon-reload"}
     unit = re.findall(r"^(\w+)=(.*)", moved(samples("ini")[0]), re.MULTILINE)
     settings = dict(value.split("=", 1) for name, value in unit if name == "Environment")
     program, *arguments = dict(unit)["ExecStart"].split()

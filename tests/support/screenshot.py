@@ -81,13 +81,12 @@ def new_phone(browser, url) -> Player:
 
 
 def hop(player, _friend):
-    player.page.goto("/")
+    player.page.goto("/new?level=gentle")
     yield
     player.start("lake", "gentle")
     play_well(player, lambda view: view["stats"]["hits"] >= 8)
     yield
     play_well(player, lambda _: False)
-    player.page.wait_for_load_state("networkidle")
     yield
 
 

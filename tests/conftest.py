@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 
+from app.service.solitaire import puzzles
 from tests.support import made_up
 from tests.support.api import api_client
 from tests.support.server import Server
@@ -47,6 +48,10 @@ def api(server):
 def pytest_xdist_auto_num_workers():
     """One more than the cores, since each often waits for a browser or a server."""
     return (os.cpu_count() or 1) + 1
+
+
+def pytest_configure():
+    puzzles.SPARES = 1  # as in tests/support/preloaded.py
 
 
 def pytest_collection_finish():

@@ -29,6 +29,16 @@ on("click", ".beyond i", (arrow) => {
   box.scrollBy({ left: across * STRIDE * box.clientWidth, top: down * STRIDE * box.clientHeight, behavior });
 });
 
+// The second half of a double tap on an arrow may find a square where the arrow was.
+let wasOnAnArrow = false;
+addEventListener("click", (event) => {
+  const isOnAnArrow = event.target.matches(".beyond i");
+  if (event.detail < 2 || isOnAnArrow) return (wasOnAnArrow = isOnAnArrow);
+  if (!wasOnAnArrow) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+
 document.querySelector(".battle .big button.latest")?.scrollIntoView({ block: "center", inline: "center" });
 
 on("change", "#zoom", (zoom) => {

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.browser.reuse import Tabs
 from tests.support.browser import PHONE, Player, launch
 from tests.support.chromium import find_chromium, find_headless_shell
 
@@ -18,23 +19,31 @@ def browser(playwright):
     return launch(playwright, find_headless_shell())
 
 
+@pytest.fixture(scope="package")
+def tabs(browser):
+    return Tabs()
+
+
 @pytest.fixture
-def new_player(browser, server):
+def new_player(browser, server, tabs):
     """Makes players who each have their own cookies. A script error in any fails the test."""
     players = []
 
-    def make(url=server.url, viewport=PHONE, reduced_motion="reduce", **options):
-        options.setdefault("service_workers", "block")  # `page.route` cannot see past one
-        context = browser.new_context(
-            base_url=url, viewport=viewport, reduced_motion=reduced_motion, **options
-        )
-        players.append(Player(context.new_page()))
-        return players[-1]
+    def make(url=server.url, viewport=PHONE, **options):
+        is_usual = url == server.url and not options
+        if not (player := is_usual and tabs.take(url, viewport)):
+            # `page.route` cannot see past a service worker.
+            options = {"reduced_motion": "reduce", "service_workers": "block"} | options
+            context = browser.new_context(base_url=url, viewport=viewport, **options)
+            player = Player(context.new_page())
+        players.append(tabs.watch(player) if is_usual else player)
+        return player
 
     yield make
+    faults = [fault for player in players for fault in player.faults]
     for player in players:
-        player.page.context.close()
-    assert [fault for player in players for fault in player.faults] == []
+        tabs.give_back(player, server.url)
+    assert faults == []
 
 
 @pytest.fixture

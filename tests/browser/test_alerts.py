@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.friends import open_battle, wait_for_turn, water_of
+from tests.browser.reuse import Tabs
 from tests.support.browser import PHONE, launch
 from tests.support.inline import Site
 from tests.support.push import PushService
@@ -57,6 +58,11 @@ def browser(playwright):
     """The headless shell has no notifications."""
     with launch(playwright) as whole:
         yield whole
+
+
+@pytest.fixture(scope="module")
+def tabs():
+    return Tabs()
 
 
 @pytest.fixture(scope="module")

@@ -11,8 +11,9 @@ from tests.support.api import Seat, api_client, refusal
 from tests.support.server import ROOT, environment
 
 _UNTRACKED = shutil.ignore_patterns(".git", ".venv", ".*_cache", ".hypothesis")
-# With this, pip finds the libraries in place. The Dockerfile's rehearsal installs them afresh.
-LIBRARIES = {"PYTHONPATH": sysconfig.get_path("purelib")}
+# With these, pip finds the libraries and the build's tools in place. The Dockerfile's rehearsal
+# installs them afresh. To pip, a "no" variable of 0 means no.
+LIBRARIES = {"PYTHONPATH": sysconfig.get_path("purelib"), "PIP_NO_BUILD_ISOLATION": "0"}
 
 
 def copy_of_the_checkout(folder):
@@ -21,7 +22,7 @@ def copy_of_the_checkout(folder):
 
 def run(*command, folder, **settings):
     """Gives what it printed."""
-    env = environment(PIP_RETRIES="1", PIP_COMPILE="no", **settings)
+    env = environment(PIP_RETRIES="1", PIP_NO_COMPILE="0", **settings)
     finished = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
     if finished.returncode and "NewConnectionError" in finished.stderr:
         pytest.skip("installing the package needs the network")

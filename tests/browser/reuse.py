@@ -37,7 +37,7 @@ class Tabs:
         player = self._idle[url].pop()
         player.page.context.clear_cookies()
         player.page.set_viewport_size(viewport)
-        player.page.emulate_media(color_scheme="light", media="screen", reduced_motion="reduce")
+        player.page.emulate_media(color_scheme="light", media="null", reduced_motion="reduce")
         player.page.is_spoilt = False
         return player
 

@@ -22,7 +22,7 @@ SHAPED = {
 
 @cache
 def checked_in(preset):
-    games = 6 if PRESETS[preset].salvo else 2
+    games = 6 if PRESETS[preset].salvo else 3
     return sum((check_game(PRESETS[preset], seed) for seed in range(games)), Counter())
 
 

@@ -25,7 +25,7 @@ def _commands_on(page):
     yield from re.findall(rf"`((?:{_PROGRAMS}) [^`]+)`", PAGES[page])
 
 
-COMMANDS = [(page, command) for page in sorted(PAGES) for command in _commands_on(page)]
+COMMANDS = [(page, line) for page in sorted(PAGES) for line in dict.fromkeys(_commands_on(page))]
 TAKEN = set()
 
 

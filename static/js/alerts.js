@@ -100,7 +100,7 @@ on("click", "button[data-alerts-later]", () => {
   root.toggleAttribute("data-alerts-later", true);
 });
 
-// Without this the server sends an alert once the page has gone, as its news may never have come.
+// Without this the server sends an alert, as the news may have gone down a dead connection.
 document.addEventListener("news", ({ detail: { confirm } }) => {
   if (confirm && !document.hidden) fetch(confirm, { method: "POST", keepalive: true }).catch(() => {});
 });

@@ -123,16 +123,37 @@ def test_none_for_a_game_that_the_player_is_looking_at(lake, ann, ben):
 
 
 @pytest.mark.parametrize("arrives", [True, False])
-def test_news_that_a_page_never_confirms_is_sent_once_the_page_has_gone(lake, ann, ben, arrives):
+def test_news_that_an_open_page_never_confirms_is_sent_within_15_s(lake, ann, ben, arrives):
     path = quiet_battle(lake, ann, ben)
     with page_open(ben, path, "?confirms") as lines:
         miss(path, ann, ben)
         confirm = json.loads(next(filter(None, lines))[6:])["notes"]["confirm"]
-        ben.post(confirm if arrives else f"{path}/alerts/seen?version=1").raise_for_status()
         assert heard(lake, ben) == []
-    place = f"game{path[6:]}"
-    wait_until(lambda: not lake.site.call(lake.service.core.presence.at(place)))
-    assert len(heard(lake, ben)) == (not arrives)
+        ben.post(confirm if arrives else f"{path}/alerts/seen?version=1").raise_for_status()
+        lake.let_pass(7)
+        assert len(heard(lake, ben)) == (not arrives)
+
+
+def test_a_program_that_follows_the_game_counts_as_looking(lake, ann, ben):
+    path = quiet_battle(lake, ann, ben)
+    token = {"Authorization": f"Bearer {ben.secret}"}
+    with ben.stream("GET", f"/api/v1{path}/events", headers=token) as stream:
+        next(lines := filter(None, stream.iter_lines()))
+        miss(path, ann, ben)
+        next(lines)
+        lake.let_pass(15)
+        assert heard(lake, ben) == []
+
+
+def test_an_end_screen_that_shows_a_rematch_agreed_spares_its_alert(lake, ann, ben):
+    path = played(ann, ben, ben)
+    ann.post(f"{path}/rematch")
+    heard(lake, ann), heard(lake, ben)
+    with page_open(ann, path) as lines:
+        ben.post(f"{path}/rematch")
+        next(filter(None, lines))
+        lake.let_pass(15)
+        assert heard(lake, ann) == []
 
 
 def test_an_offer_that_is_withdrawn_at_once_and_one_whose_maker_leaves(lake, ann, ben):

@@ -25,6 +25,7 @@ from app.service.games.cache import GameCache
 from app.service.games.play import Play
 
 _RENEW_EVERY = 30 * DAY
+_SHOWN_AT_THE_END = Occasion.OFFERED, Occasion.JOINED  # a game's end screen tells of its rematch
 
 
 class Alerts:
@@ -101,7 +102,8 @@ class Alerts:
                 subjects = [match.id, *filter(None, [match.rematch_id])]
                 ids = (Alert.id_of(device, it) for device in stored.by_device for it in subjects)
                 for alert in await transaction.get_many(Alert, ids):
-                    if alert.subject == match.id or alert.occasion is Occasion.OFFERED:
+                    if alert.subject == match.id or alert.occasion in _SHOWN_AT_THE_END:
                         transaction.delete(alert)
 
-        await self._documents.transact(drop)
+        if await self.reach(player.id):
+            await self._documents.transact(drop)

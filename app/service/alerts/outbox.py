@@ -35,7 +35,8 @@ if TYPE_CHECKING:
 STALE_SECONDS = 3 * DAY  # or sooner, once the turn that it tells of is over
 SEND_SECONDS = 8.0
 CLAIM_SECONDS = SEND_SECONDS + 2
-_MOST_HOLD_SECONDS = 60.0
+CONFIRM_SECONDS = 8.0  # for an open page to say that it shows the news
+_LOOK_AGAIN_SECONDS = 60.0
 _FIRST_RETRY_SECONDS = 2.0
 _MOST_RETRY_SECONDS = 3600.0
 
@@ -70,16 +71,21 @@ class Outbox:
     async def _claim(self, transaction: Transaction, alert: Alert) -> None:
         if not (parcel := await self._parcel(transaction, alert)):
             transaction.delete(alert)
-        elif parcel.seems_seen:  # its page will say so, unless that connection is dead
-            wait = min(self._now() - alert.queued, _MOST_HOLD_SECONDS)
-            transaction.put(alert.replace(next_try=self._now() + wait))
-        elif parcel.to.not_before > self._now():
-            transaction.put(alert.replace(next_try=parcel.to.not_before))
+        elif (until := self._held_until(parcel)) > self._now():
+            transaction.put(alert.replace(next_try=until))
         else:
             until = self._now() + CLAIM_SECONDS
             transaction.put(claimed := alert.replace(sending_until=until, tries=alert.tries + 1))
             send = partial(self._send, parcel._replace(alert=claimed))
             transaction.afterwards(partial(self._core.scheduler.run_soon, send))
+
+    def _held_until(self, parcel: _Parcel) -> float:
+        """An open page confirms a change, which drops its alert, unless the connection is dead."""
+        if not parcel.seems_seen:
+            return parcel.to.not_before
+        if parcel.alert.occasion is Occasion.LOW_CLOCK:  # no change, so nothing to confirm
+            return self._now() + _LOOK_AGAIN_SECONDS
+        return max(parcel.alert.queued + CONFIRM_SECONDS, parcel.to.not_before)
 
     async def _parcel(self, transaction: Transaction, alert: Alert) -> _Parcel | None:
         """None if the alert is no longer wanted, true or allowed."""
@@ -99,10 +105,8 @@ class Outbox:
         notice = Notice(alert.occasion, alert.subject)
         if alert.occasion in (Occasion.CALLED_OFF, Occasion.DECLINED):  # the game is gone
             friends = await self._core.documents.get(Friendship, alert.friendship)
-            names = (
-                (it.name for id, it in friends.sides.items() if id != player_id) if friends else ()
-            )
-            return notice._replace(name=next(iter(names), ""))
+            name = friends.sides[friends.other(player_id)].name if friends else ""
+            return notice._replace(name=name)
         if match and alert.occasion is Occasion.CHALLENGE_TAKEN:
             return notice._replace(name=match.seats[0].name)
         if not (match and match.joined and player_id in match.owners):

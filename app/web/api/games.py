@@ -122,12 +122,14 @@ async def watch(
     request: Request, player: Caller, game_id: Annotated[str, Depends(_own_game_id)]
 ) -> AsyncIterator[ServerSentEvent]:
     """Server-sent events with the data `{"version": 8}`: the current one, then each change."""
-    updates, told = service_of(request).play.watch(game_id, player), None
+    service = service_of(request)
+    updates, told = service.play.watch(game_id, player), None
     with suppress(Refusal):  # the stream ends, and the next attempt hears the reason
         async with aclosing(updates):
             async for update in updates:
                 if update.version != told:
                     told = update.version
+                    await service.alerts.note_seen(player, game_id, told)
                     yield ServerSentEvent(raw_data=json.dumps({"version": told}))
 
 

@@ -126,3 +126,10 @@ def test_linking_adds_scores_up_keeps_a_stop_and_lists_nobody_to_themselves(ann,
         link(ann, tablet)
         assert len(friend_ids(tablet)) == 1 and "Ben Score 2–0" in words(tablet.get("/friend"))
     assert invite(ann).status_code == 409
+
+
+def test_an_offer_of_a_rematch_shows_in_place_of_invite(ann, ben, played):
+    rematch = ann.post(f"{played(ann, ben, ben)}/rematch").url.path
+    for page in ann.get("/friend"), ben.get("/friend"):
+        row = page.text.partition("data-friend-id")[2].partition("</li>")[0]
+        assert rematch in row and ">Invite<" not in row

@@ -8,7 +8,7 @@ from app.engine import Ending, NotAllowed, Rules
 from app.service.core import DAY, Core, Document, NotFound, Player, PlayerData, Transaction, keys
 from app.service.core.documents import Documents, id_in
 from app.service.core.players import COOKIE_DAYS
-from app.service.games import SeatView
+from app.service.games import Kind, SeatView
 from app.service.games.cache import GameCache
 from app.service.games.games import Games, first_seat, new_seat
 from app.service.games.match import Match
@@ -113,17 +113,9 @@ class Friendships:
         """The player's friends, the last played first."""
         hits = await self._documents.scan(friends_of(player.id), most=MOST_LISTED, descending=True)
         found = await self._documents.get_many(Friendship, (id_in(hit.key) for hit in hits))
-        if not found:
-            return []
-        unfinished = {game.game_id for game in await self._cache.lists.unfinished(player.id)}
-        friends = []
-        for each in found:
-            match = (
-                await self._cache.find(each.invitation) if each.invitation in unfinished else None
-            )
-            offer = match.id if match and match.yet_to_accept is not None else None
-            friends.append(_as_seen_by(player.id, each)._replace(offer=offer))
-        return friends
+        offers = await self._offers(player) if found else []
+        offer_of = {Friendship.id_of(*offer.owners): offer.id for offer in offers}
+        return [_as_seen_by(player.id, it)._replace(offer=offer_of.get(it.id)) for it in found]
 
     async def in_game(self, game: SeatView, player: Player) -> Friend | None:
         """The other player of this game, if the two have a friendship."""
@@ -173,10 +165,15 @@ class Friendships:
             return friendship.other(player.id)
 
         other = await self._documents.transact(mute)
-        awaited = await self._cache.lists.awaited(player.id) if mutes else []
-        games = filter(None, [await self._cache.find(game_id) for game_id in awaited])
-        offers = (game for game in games if game.yet_to_accept == game.owners.index(player.id))
-        return [offer.id for offer in offers if other in offer.owners]
+        offers = await self._offers(player) if mutes else []
+        return [it.id for it in offers if _is_from(other, it)]
+
+    async def _offers(self, player: Player) -> list[Match]:
+        """The invitations and rematches, by or to the player, that await an answer."""
+        listings = await self._cache.lists.unfinished(player.id)
+        unbegun = (it.game_id for it in listings if it.kind is Kind.LINK and it.phase == "setup")
+        games = [await self._cache.find(game_id) for game_id in unbegun]
+        return [game for game in games if game and game.yet_to_accept is not None]
 
     async def _erase(self, player_id: str) -> None:
         await self._rewrite(player_id, lambda _: None)
@@ -218,6 +215,10 @@ async def _own(transaction: Transaction, player: Player, friend_id: str) -> Frie
     if not found or player.id not in found.sides:
         raise NotFound("unknown_friend")
     return found
+
+
+def _is_from(player_id: str, offer: Match) -> bool:
+    return offer.yet_to_accept is not None and offer.owners[1 - offer.yet_to_accept] == player_id
 
 
 def _as_seen_by(player_id: str, friendship: Friendship) -> Friend:

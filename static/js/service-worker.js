@@ -2,6 +2,7 @@
 // offline/keeping.js does. Pages always come from the server if they can, so none is ever out of date.
 const PATIENCE_MS = 20000; // a weak signal may neither answer nor fail
 const PROXY_ERRORS = [502, 504];
+const CHANGES_THE_PLAYER = /^\/(sailors$|devices\/|record\/erase$)/;
 
 const kept = (request) => caches.match(request, { ignoreVary: true }).catch(() => undefined);
 
@@ -29,7 +30,14 @@ async function pageFor({ request, preloadResponse }) {
 /** A form that cannot be sent goes back to its page, for which the offline page then waits. */
 async function answerTo(form) {
   const answer = await fetch(form).catch(() => null);
-  return answer && !PROXY_ERRORS.includes(answer.status) ? answer : Response.redirect(form.referrer, 303);
+  if (!answer || PROXY_ERRORS.includes(answer.status)) return Response.redirect(form.referrer, 303);
+  if (CHANGES_THE_PLAYER.test(new URL(form.url).pathname)) await dropPuzzles().catch(() => {});
+  return answer;
+}
+
+/** The next page would drop them too, but the signal may go before it comes. */
+async function dropPuzzles() {
+  for (const name of await caches.keys()) if (name.includes(".puzzles.")) await caches.delete(name);
 }
 
 addEventListener("push", (event) => {

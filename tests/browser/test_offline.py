@@ -93,10 +93,12 @@ def test_a_form_that_cannot_be_sent_waits_at_its_page(new_player, database):
         player = new_player(server.url, service_workers="allow")
         player.page.goto("/friend")
         wait_until_kept(player, "/offline")
+        player.page.fill("#name", "Ann")
         server.stop()
         player.button("Create game").click()
         expect(player.page.get_by_role("heading", name="You’re offline")).to_be_visible()
         server.start()
+        expect(player.page.locator("#name")).to_have_value("Ann")
         player.button("Create game").click()
         player.page.wait_for_selector("#invite")
 
@@ -105,7 +107,9 @@ def test_another_sites_form_is_still_refused(player, server):
     player.page.goto("/")
     wait_until_kept(player, "/offline")
     player.page.goto(f"data:text/html,<form method=post action={server.url}/friend><button>Go")
-    player.button("Go").click()
+    with player.page.expect_response("**/friend") as answer:
+        player.button("Go").click()
+    assert not answer.value.from_service_worker
     expect(player.page.get_by_text("came from another site")).to_be_visible()
 
 
@@ -130,6 +134,16 @@ def test_erasing_or_another_sailor_drops_the_kept_puzzle(player, way):
     answer = player.page.request.post(way, form={"sailor": "fox"}, max_redirects=0)
     player.page.goto(answer.headers["location"])
     wait_until(lambda: list(kept_pages(player)) == ["/offline"])
+
+
+def test_another_sailor_is_offered_no_puzzle_even_if_no_page_of_theirs_has_run(player):
+    player.page.goto(ADDRESS)
+    wait_until_kept(player, ADDRESS)
+    player.page.goto("/sailors")
+    player.page.add_init_script("delete Navigator.prototype.serviceWorker")
+    player.button("Fox").click()
+    player.page.wait_for_url("**/new")
+    assert list(kept_pages(player)) == ["/offline"]
 
 
 def test_after_an_upgrade_every_open_page_loads_the_new_scripts(new_player, database):

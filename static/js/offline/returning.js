@@ -1,4 +1,6 @@
 // The offline page: it stands at the address of the page that failed, and loads that when it can.
+import { withStorage } from "../page.js";
+
 const ASK_MS = 2000;
 const PATIENCE_MS = 8000;
 
@@ -22,6 +24,7 @@ document.getElementById("again").onclick = (event) => {
   event.preventDefault();
   goBack();
 };
+withStorage(() => history.replaceState(history.state ?? JSON.parse(sessionStorage.lastForm)[location.href], "")); // see names.js
 addEventListener("online", ask);
 keepAsking();
 if (isSecureContext) offerTheLastPuzzle();

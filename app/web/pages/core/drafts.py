@@ -1,7 +1,7 @@
 """What a player has put in a form, and must not appear in an address: names and hidden boats.
 
 An address is shared, logged and suggested by the browser, so these go back to their form in a
-cookie. static/js/keeping.js does the same for what has been typed and not yet sent.
+cookie. static/js/names.js does the same for what has been typed and not yet sent.
 """
 
 from urllib.parse import parse_qsl, urlencode

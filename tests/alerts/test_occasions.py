@@ -232,6 +232,19 @@ def test_a_long_clock_warns_once_in_each_turn(lake, ann, ben, clock, low):
     assert lake.site.call(lake.service.core.store.keys(ClockCheck.kind)) == []
 
 
+def test_a_clocks_warning_waits_until_the_player_stops_looking(lake, ann, ben):
+    path = quiet_battle(lake, ann, ben, turn_seconds=DAY)
+    with page_open(ann, path):
+        run_clocks(lake, 21 * HOUR)
+        wait_until(lambda: any(alert.subject in path for alert in lake.queued()))
+        lake.let_pass(15)
+        assert heard(lake, ann) == []
+    wait_until(lambda: not lake.site.call(lake.service.core.presence.at(f"game{path[6:]}")))
+    lake.let_pass(60)
+    assert [title for title, *_ in heard(lake, ann)] == ["Your time is running out"]
+    ann.post(f"{path}/resign")
+
+
 def test_each_device_hears_in_the_language_of_its_pages(lake, ann):
     ben = lake.with_alerts(**{"Accept-Language": "de"})
     path = quiet_battle(lake, ann, ben)

@@ -37,7 +37,7 @@ async function answerTo(form) {
 
 /** The next page would drop them too, but the signal may go before it comes. */
 async function dropPuzzles() {
-  for (const name of await caches.keys()) if (name.includes(".puzzles.")) await caches.delete(name);
+  for (const name of await caches.keys()) if (/\.puzzles\./.test(name)) await caches.delete(name);
 }
 
 addEventListener("push", (event) => {

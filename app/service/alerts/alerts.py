@@ -94,16 +94,16 @@ class Alerts:
 
     async def note_seen(self, player: Player, game_id: str, version: int) -> None:
         """Drop the alerts of a game that the player sees as it stands, and of its rematch."""
+        if not (stored := await self._documents.get(PushSubscriptions, player.id)):
+            return
 
         async def drop(transaction: Transaction) -> None:
             match, _ = await self._cache.read_seat(transaction, game_id, player)
-            stored = await self._documents.get(PushSubscriptions, player.id)
-            if stored and match.version == version:
+            if match.version == version:
                 subjects = [match.id, *filter(None, [match.rematch_id])]
                 ids = (Alert.id_of(device, it) for device in stored.by_device for it in subjects)
                 for alert in await transaction.get_many(Alert, ids):
                     if alert.subject == match.id or alert.occasion in _SHOWN_AT_THE_END:
                         transaction.delete(alert)
 
-        if await self.reach(player.id):
-            await self._documents.transact(drop)
+        await self._documents.transact(drop)

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 STALE_SECONDS = 3 * DAY  # or sooner, once the turn that it tells of is over
 SEND_SECONDS = 8.0
 CLAIM_SECONDS = SEND_SECONDS + 2
-CONFIRM_SECONDS = 8.0  # for an open page to say that it shows the news
+_CONFIRM_SECONDS = 8.0  # for an open page to say that it shows the news
 _LOOK_AGAIN_SECONDS = 60.0
 _FIRST_RETRY_SECONDS = 2.0
 _MOST_RETRY_SECONDS = 3600.0
@@ -85,7 +85,7 @@ class Outbox:
             return parcel.to.not_before
         if parcel.alert.occasion is Occasion.LOW_CLOCK:  # no change, so nothing to confirm
             return self._now() + _LOOK_AGAIN_SECONDS
-        return max(parcel.alert.queued + CONFIRM_SECONDS, parcel.to.not_before)
+        return max(parcel.alert.queued + _CONFIRM_SECONDS, parcel.to.not_before)
 
     async def _parcel(self, transaction: Transaction, alert: Alert) -> _Parcel | None:
         """None if the alert is no longer wanted, true or allowed."""

@@ -8,7 +8,7 @@ from app.engine import Ending, NotAllowed, Rules
 from app.service.core import DAY, Core, Document, NotFound, Player, PlayerData, Transaction, keys
 from app.service.core.documents import Documents, id_in
 from app.service.core.players import COOKIE_DAYS
-from app.service.games import Kind, SeatView
+from app.service.games import SeatView
 from app.service.games.cache import GameCache
 from app.service.games.games import Games, first_seat, new_seat
 from app.service.games.match import Match
@@ -170,8 +170,7 @@ class Friendships:
 
     async def _offers(self, player: Player) -> list[Match]:
         """The invitations and rematches, by or to the player, that await an answer."""
-        listings = await self._cache.lists.unfinished(player.id)
-        unbegun = (it.game_id for it in listings if it.kind is Kind.LINK and it.phase == "setup")
+        unbegun = await self._cache.lists.unbegun_by_link(player.id)
         games = [await self._cache.find(game_id) for game_id in unbegun]
         return [game for game in games if game and game.yet_to_accept is not None]
 

@@ -6,6 +6,7 @@ Between friends by link there is one offer for each game, and one that is closed
 
 from collections.abc import Awaitable, Callable
 from enum import StrEnum
+from functools import partial
 from typing import ClassVar, Literal, TypeAlias
 
 from app.engine import NotAllowed
@@ -208,15 +209,14 @@ class Rematches:
     async def _close_offers_of(self, player_id: str) -> None:
         """Close a player's offers, so that nobody waits for one who has erased their record."""
 
-        async def close(transaction: Transaction) -> None:
-            match = await self._cache.read(transaction, listing.game_id)
+        async def close(game_id: str, transaction: Transaction) -> None:
+            match = await self._cache.read(transaction, game_id)
             if match and match.yet_to_accept is not None and player_id in match.owners:
                 seat = match.owners.index(player_id)
                 await self._close(transaction, match, seat, is_an_answer=False)
 
-        for listing in await self._cache.lists.unfinished(player_id):
-            if listing.kind is Kind.LINK and listing.phase == "setup":
-                await self._documents.transact(close)
+        for game_id in await self._cache.lists.unbegun_by_link(player_id):
+            await self._documents.transact(partial(close, game_id))
 
 
 def _sign(game_id: str, asker: str) -> str:

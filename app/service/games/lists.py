@@ -116,6 +116,11 @@ class Lists:
     async def unfinished(self, owner: str) -> list[Listing]:
         return await _read(await self._shelved(owner, Shelf.FRIENDS_MOVE, Shelf.AWAITED))
 
+    async def unbegun_by_link(self, owner: str) -> list[str]:
+        """The ids of games by link that are in set-up. Any open offer is among them."""
+        listings = await self.unfinished(owner)
+        return [it.game_id for it in listings if it.kind is Kind.LINK and it.phase == "setup"]
+
     async def finished(self, owner: str, most: int) -> list[Hit]:
         """Some of the finished games, whether or not their lines can be read."""
         unseen = await self._shelved(owner, Shelf.UNSEEN, Shelf.UNSEEN, most)

@@ -199,13 +199,12 @@ async def _invitation_page(
     if invited.seated:
         return go_to(request, f"/games/{invited.game_id}")
     fields = name_fields({"name": name}, **errors)
+    is_slow = is_long_clock(invited.turn_seconds)
     return page(
         request,
         "friends/full.html" if invited.full else "friends/invitation.html",
         422 if fields["errors"] else 200,
-        slots=await page_slots(request, "clock_note")
-        if is_long_clock(invited.turn_seconds)
-        else {},
+        slots=await page_slots(request, "clock_note") if is_slow else {},
         invite=invite,
         invited=invited,
         host=isolated(invited.host_name),

@@ -118,7 +118,10 @@ def test_none_for_a_game_that_the_player_is_looking_at(lake, ann, ben):
         miss(path, ann, ben), miss(other, ann, ben)
         assert [url for *_, url in heard(lake, ben)] == [other]
         ann.post(f"{path}/resign")
-        ann.post(f"{path}/rematch")  # which the end screen shows
+        rematch = ann.post(f"{path}/rematch").url.path  # which the end screen shows
+        assert heard(lake, ben) == []
+        wait_until(lambda: not any(alert.subject in path + rematch for alert in lake.queued()))
+        lake.let_pass(15)
         assert heard(lake, ben) == []
 
 
